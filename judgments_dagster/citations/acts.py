@@ -1,0 +1,217 @@
+"""Parses the name of one act or circular: "del citato d.lgs. 31 dicembre 1992, n. 546"."""
+
+import re
+from dataclasses import dataclass
+
+from judgments_dagster.citations.model import Source
+from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, YEAR, full_year, pattern, plain_number, read_date
+from judgments_dagster.citations.tables import (
+    ACT_NAMES,
+    BUDGET_LAWS,
+    ISSUER_NAMES,
+    ISSUERS,
+    PLACE_NAMES,
+    PLACES,
+    SOURCE_TYPES,
+    TREATY_PARTNERS,
+    NamedAct,
+    SourceType,
+)
+
+_SAID = (
+    r"(?:(?:sopra|su|pre|gi[aà]'?|appena|dianzi|più\s+volte)\s*+)?"
+    r"(?:citat|richiamat|menzionat|indicat|ricordat|dett|ddett|medesim|stess)[oaie]|cit\.?|tale|quest[oa]"
+)
+_LEAD_IN = pattern(
+    r"[\s,)(-]*+(?P<of>(?:di\s+cui\s+a(?:lla|ll|l)|d[ea](?:ll[aoe]|ll|l|i)|di|a(?:lla|ll|l))(?![a-z])[\s']*+)?"
+    rf"(?:(?:(?P<said>{_SAID})|vigente|previgente|nuov[oa]|vecchi[oa]|c\.?\s?d\.|cosiddett[oa]|vi(?=\s+dir))[\s\"“]++){{0,2}}"
+)
+_SAID_AFTER = pattern(rf"[\s,]*+(?:{_SAID}|in\s+(?:esame|parola|questione|commento))(?![a-z])")
+_TARIFF = pattern(
+    r"(?:(?P<tariff>tariffa)|tabella)(?:[\s,(]++(?:parte\s++\w{1,7}|(?:prima|seconda)\s+parte|(?:all(?:egato|\.)\s*+)?[ab]\b|i+\b)[°^)]?){0,3}"
+    r"[\s,]*+(?:(?:allegat[ao]|annessa|all\.)\s++)?"
+)
+_BUDGET_LAW = pattern(
+    rf"(?:(?:legge|l\.)\s*+(?:finanziaria|(?:di\s++)?(?:stabilit[aà]'?|bilancio))|finanziaria)"
+    rf"\s*+(?:(?:per\s+(?:il|l'anno)|del)\s++)?(?P<year>{YEAR})?"
+)
+_TAX_TREATY = pattern(
+    r"(?:convenzione|trattato)(?:\s++(?:contro|per\s+evitare|sull[ae])\s++(?:l[ae]\s++)?doppi[ae]\s+imposizion[ei])?"
+    r"\s++(?:[tf]ra\s++(?:l')?)?italia\s*+(?:[-/]|ed?\s++(?:(?:la|il|i|gli)\s++|l')?)"
+)
+_EU_MARK = r"c\.?e\.?e\b\.?|c\.?e\b\.?|u\.?e\b\.?|euratom|europe[oa]|comunitari[oa]"
+_DETAIL = pattern(
+    r"[\s,.(]*+(?:(?:dell'anno|del\s+giorno|della|dell|del|di|in\s+data|emanat[oa]\s+il)(?![a-z])[\s']*+)?(?:"
+    rf"(?P<date>{DATE})"
+    rf"|(?P<sign>{NUMBER_SIGN})?(?P<number>\d{{1,8}}+)(?:\s?/\s?(?P<series>df|[a-z])(?![a-z]))?"
+    r"(?:(?:\s*+[/\\]\s*+|-)(?P<second>'?\d{1,5}+)(?!\d|[./]\d+[./]\d))?(?:\s?/\s?(?P<last_series>df|[edt])(?![a-z]))?"
+    rf"(?:\s?/\s?(?P<last_mark>{_EU_MARK}))?"
+    rf"|'(?P<short_year>\d\d)(?!\d)"
+    rf"|(?P<mark>{_EU_MARK})\)?"
+    r"|(?P<filler>consiglio|commissione|parlamento\s+europeo(?:\s+e)?|regione|prot)\b"
+    r"|(?P<word>)(?=[a-z]))"
+)
+_OWN_DATE = pattern(rf"[\s,]*+del\s*+{DATE}")
+_MISREAD_LAW = pattern(r"(?P<decree>d\.\s?)?[i1]\.(?=\s*+(?:n\.\s*+)?\d{1,4}\s?(?:/|del\s)\s?\d\d)")
+_EC_TREATY = pattern(r"ce(?=\s*+(?:[,.;:)]|$|ed?\s))")
+_NOT_AN_ACT_NUMBER = pattern(r"\s*+(?:%|[.,]\d|ann[io]\b|mesi\b|giorni\b|euro\b)")
+_SERIES_ISSUERS = {issuer.series: key for key, issuer in ISSUERS.items() if issuer.series}
+
+
+@dataclass(slots=True)
+class Act:
+    source: Source
+    start: int
+    end: int
+    family: str
+    introduced: bool = False  # by "del", "della"
+    said_before: bool = False  # "il citato decreto"
+    stands_alone: bool = True  # whether it is a citation with no article before it
+    by_initials: bool = False
+
+
+def parse_act(text: str, position: int, *, after_provision: bool = False) -> Act | None:
+    lead_in = _LEAD_IN.match(text, position)
+    assert lead_in
+    start = lead_in.end()
+    act = _by_name(text, start) or _by_description(text, start, after_provision)
+    if act:
+        act.introduced = bool(lead_in["of"])
+        act.said_before = bool(lead_in["said"] or (not act.source.year and _SAID_AFTER.match(text, act.end)))
+    return act
+
+
+def parse_numbering(text: str, type_: SourceType, start: int, position: int) -> Act:
+    """The number, year, date and issuer that follow an act's type, in any order."""
+    number = year = date = body = series = None
+    end, marks = position, ""
+    for _ in range(8):
+        if (number and year) or not (detail := _DETAIL.match(text, position)):
+            break
+        position = detail.end()
+        if detail["date"]:
+            if date:
+                break
+            year, date = read_date(detail)
+        elif detail["short_year"]:
+            year = full_year(detail["short_year"])
+        elif written := detail["number"]:
+            marks += detail["last_mark"] or ""
+            as_year = full_year(written) if len(written) == 4 or (number and "del" in detail[0]) else None
+            if as_year and not (detail["second"] or detail["sign"] or year):
+                year = as_year
+            elif number or (not detail["sign"] and not detail["second"] and _is_other_number(text, detail)):
+                break
+            else:
+                number, own_year = _number_and_year(type_, written, detail["second"], marks)
+                year = own_year or (None if type_.scheme == "celex" else year)
+                series = detail["series"] or detail["last_series"]
+        elif detail["word"] is None:
+            marks += detail["mark"] or ""
+            continue
+        elif found := _issuing_body(text, position, type_):
+            body, position = found
+            if not number and not date:
+                continue
+        else:
+            break
+        end = position
+    if number and year and not date and (own := _OWN_DATE.match(text, end)) and read_date(own)[0] == year:
+        date, end = read_date(own)[1], own.end()
+    if (number or date) and not body and (following := _DETAIL.match(text, end)) and following["word"] is not None:
+        body, end = _issuing_body(text, following.end(), type_) or (None, end)
+    if type_.key == "rd" and year and year > 1946:
+        year, date = year - 100, None
+    if type_.kind == "administrative_practice":
+        series = series and series.upper()
+        body = body or _SERIES_ISSUERS.get(series or "")
+    else:
+        series, body = None, body if type_.key == "legge_regionale" else None
+    if type_.key == "regolamento" and not marks and int(number or 0) < 100:
+        type_ = SOURCE_TYPES["regolamento_comunale"] if number else type_
+    # "l. 5" and "risposta 3" are too common to be citations; "d.P.R. n. 600" is one.
+    stands_alone = bool((number and year) or (date and type_.key in _KNOWN_BY_DATE) or (number and type_.key in _KNOWN_BY_NUMBER))
+    return Act(Source(type_.key, number, year, date, body, series=series), start, end, type_.family, stands_alone=stands_alone)
+
+
+_KNOWN_BY_DATE = {"dm", "dpcm", "dpr", "decreto_direttoriale", "provvedimento", "circolare", "risoluzione"}
+_KNOWN_BY_DATE |= {"delibera_consiglio", "delibera_giunta"}
+_KNOWN_BY_NUMBER = {"dpr", "dlgs", "circolare", "delibera_consiglio", "delibera_giunta"}
+
+
+def _is_other_number(text: str, detail: re.Match[str]) -> bool:
+    """An amount, or the number of the next paragraph: "la citata direttiva. 6. Questa Corte"."""
+    return bool(_NOT_AN_ACT_NUMBER.match(text, detail.end()) or (detail[0][0] == "." and text.startswith(".", detail.end())))
+
+
+def _by_name(text: str, start: int) -> Act | None:
+    if budget := _BUDGET_LAW.match(text, start):
+        numbered = parse_numbering(text, SOURCE_TYPES["legge"], start, budget.end())
+        if numbered.source.number and numbered.source.year:
+            return numbered
+        source = BUDGET_LAWS.get(int(budget["year"] or 0))
+        return Act(source, start, budget.end(), "law") if source else None
+    if not (found := ACT_NAMES.match(text, start)):
+        return None
+    meaning, end = found
+    if text.startswith("'", end) and end - start < 3:
+        return None  # "l'atto"
+    if not isinstance(meaning, NamedAct):
+        return parse_numbering(text, meaning, start, end)
+    written = text[start:end]
+    if text.startswith(".", end) and ("." in written or written == "cost"):
+        end += 1
+    # Two or three bare letters cite an act only after an article: "c.c." is also a bank account.
+    letters = len(written.replace(".", "").replace(" ", ""))
+    stands_alone = meaning.alone and (letters > 3 or meaning.family == "consolidated")
+    return Act(meaning.source, start, end, meaning.family, stands_alone=stands_alone, by_initials=letters <= 5)
+
+
+def _by_description(text: str, start: int, after_provision: bool) -> Act | None:
+    if (treaty := _TAX_TREATY.match(text, start)) and (partner := TREATY_PARTNERS.match(text, treaty.end())):
+        return Act(partner[0], start, partner[1], "treaty")
+    if not after_provision:
+        return None
+    if misread := _MISREAD_LAW.match(text, start):
+        return parse_numbering(text, SOURCE_TYPES["dl" if misread["decree"] else "legge"], start, misread.end())
+    if ec_treaty := _EC_TREATY.match(text, start):
+        return Act(Source("tce"), start, ec_treaty.end(), "treaty")
+    if schedule := _TARIFF.match(text, start):
+        act = parse_act(text, schedule.end()) or Act(Source("act"), start, schedule.end(), "schedule")
+        act.source = act.source._replace(annex="tariffa" if schedule["tariff"] else "tabella")
+        return act
+    for word, family in (("codice", "code"), ("statuto", "statute"), ("convenzione", "treaty"), ("trattato", "treaty")):
+        if text.startswith(word, start):
+            return Act(Source("act"), start, start + len(word), family, stands_alone=False)
+    return None
+
+
+def _issuing_body(text: str, position: int, type_: SourceType) -> tuple[str, int] | None:
+    if type_.key == "legge_regionale":
+        place = PLACE_NAMES.match(text, position)
+        return (PLACES[place[0].code].region, place[1]) if place else None
+    if type_.kind == "administrative_practice" or type_.key in ("dm", "decreto_direttoriale"):
+        issuer = ISSUER_NAMES.match(text, position)
+        return (issuer[0].key, issuer[1]) if issuer else None
+    return None
+
+
+def _number_and_year(type_: SourceType, first: str, second: str | None, marks: str) -> tuple[str, int | None]:
+    if second is None:
+        # A lost slash, "5461992": no act has so long a number.
+        if 5 <= len(first) <= 7 and type_.scheme == "nir" and type_.key != "dm" and (year := full_year(first[-4:])):
+            return plain_number(first[:-4]), year
+        return plain_number(first), None
+    if type_.scheme == "celex" and _year_comes_first(type_, first, second, marks):
+        first, second = second.lstrip("'"), first
+    return plain_number(first), full_year(second)
+
+
+def _year_comes_first(type_: SourceType, first: str, second: str, marks: str) -> bool:
+    """Directives put the year first, and so do regulations since 2015; lawyers also swap them."""
+    first_year, second_year = full_year(first), full_year(second)
+    if not first_year or not second_year:
+        return bool(first_year)
+    if type_.key == "regolamento":
+        return len(first) == 4 and first_year >= 2015 and "c" not in marks and (len(second) == 4 or "u" in marks)
+    return len(first) >= len(second)

@@ -1,0 +1,40 @@
+"""A citation at its place in a text."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from judgments_dagster.citations.display import link, standard_form
+from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.model import Kind, Provision, Role, Source
+from judgments_dagster.citations.tables import SOURCE_TYPES
+
+
+@dataclass(slots=True)
+class Citation:
+    source: Source
+    provision: Provision
+    start: int
+    end: int
+    # Where the phrase starts. The members of a list share it: they share words, too.
+    phrase: int
+    role: Role = "authority"
+    # Whether the act or the court comes from elsewhere in the text.
+    from_context: bool = False
+
+    @property
+    def article(self) -> str | None:
+        return next((value for level, value in self.provision if level == "art"), None)
+
+    @property
+    def id(self) -> str | None:
+        return identify(self.source, self.provision)
+
+    @property
+    def kind(self) -> Kind:
+        return SOURCE_TYPES[self.source.type].kind
+
+    def link(self, in_force_on: date | None = None) -> str | None:
+        return link(self.source, self.provision, in_force_on)
+
+    def __str__(self) -> str:
+        return standard_form(self.source, self.provision)

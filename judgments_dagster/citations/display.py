@@ -1,0 +1,86 @@
+"""A citation in standard Italian form, and the address of its official text."""
+
+import re
+from datetime import date
+
+from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.model import Provision, Source
+from judgments_dagster.citations.numbering import MONTHS
+from judgments_dagster.citations.provisions import LATIN_SUFFIX
+from judgments_dagster.citations.tables import ISSUERS, NAMED_ACTS, PLACES, SOURCE_TYPES
+
+_LEVELS = {
+    "all": "allegato {}",
+    "cons": "considerando {}",
+    "art": "art. {}",
+    "comma": "comma {}",
+    "let": "lett. {})",
+    "num": "n. {}",
+    "punto": "punto {}",
+    "periodo": "periodo {}",
+}
+_CODES = {act.source: act.label for act in NAMED_ACTS if act.label}
+_SUFFIX = re.compile(rf"(?<=.)({LATIN_SUFFIX}\d?)$")
+
+
+def standard_form(source: Source, provision: Provision = ()) -> str:
+    parts = ", ".join(_LEVELS[level].format(_SUFFIX.sub(r"-\1", value)) for level, value in provision)
+    name = _name(source)
+    if not parts or not name:
+        return parts or name
+    if SOURCE_TYPES[source.type].kind == "case_law":
+        return f"{name}, {parts}"
+    return f"{parts}{',' if len(provision) > 1 else ''} {name}"
+
+
+def link(source: Source, provision: Provision = (), in_force_on: date | None = None) -> str | None:
+    """Give `in_force_on`, the judgment's date, or Normattiva shows no text for an act repealed since."""
+    if not (identifier := identify(source)):
+        return None
+    if identifier.startswith("CELEX:"):
+        return f"https://eur-lex.europa.eu/legal-content/IT/TXT/?uri={identifier}"
+    if source.type == "cost":
+        return f"https://www.cortecostituzionale.it/scheda-pronuncia/{source.year}/{source.number}"
+    if identifier.startswith("urn:nir:") and not source.body and (source.number or source.type == "costituzione"):
+        in_schedule = source.annex and not source.annex.isdigit()
+        article = () if in_schedule else tuple(step for step in provision if step[0] == "art")
+        urn = identify(source._replace(annex=None) if in_schedule else source, article)
+        return f"https://www.normattiva.it/uri-res/N2Ls?{urn}" + (f"!vig={in_force_on}" if in_force_on else "")
+    return None
+
+
+def _name(source: Source) -> str:
+    type_ = SOURCE_TYPES[source.type]
+    if code := _CODES.get(source._replace(date=None)):
+        return code
+    if type_.scheme == "eu_case":
+        return f"{type_.label}, causa {type_.stem[0]}-{source.number}/{str(source.year)[2:]}"
+    if type_.scheme == "celex" and source.number and source.year:
+        year_first = source.type != "regolamento" or source.year >= 2015
+        numbering = f"{source.year}/{source.number}" if year_first else f"n. {source.number}/{source.year}"
+        union = "CEE" if source.year < 1994 else "CE" if source.year < 2010 else "UE"
+        return f"{type_.label} ({union}) {numbering}" if source.type == "regolamento" else f"{type_.label} {numbering}/{union}"
+    words = [_annex(source), type_.label, "pen." if source.series == "PEN" else "", _body(source), _numbering(source)]
+    return " ".join(filter(None, words))
+
+
+def _annex(source: Source) -> str:
+    if source.annex in (None, "tariffa", "tabella"):
+        return f"{source.annex.capitalize()} allegata al" if source.annex else ""
+    return f"allegato {source.annex.upper()} al"
+
+
+def _body(source: Source) -> str:
+    if not source.body:
+        return ""
+    return ISSUERS[source.body].label if SOURCE_TYPES[source.type].kind == "administrative_practice" else PLACES[source.body].name
+
+
+def _numbering(source: Source) -> str:
+    kind = SOURCE_TYPES[source.type].kind
+    if not source.number:
+        day = date.fromisoformat(source.date) if source.date else None
+        return f"{day.day} {MONTHS[day.month - 1]} {day.year}" if day else f"del {source.year}" if source.year else ""
+    series = source.series if kind == "administrative_practice" else None
+    numbering = "/".join(str(part) for part in (source.number, series, source.year) if part)
+    return numbering if kind == "legislation" and source.year else f"n. {numbering}"

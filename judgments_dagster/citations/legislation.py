@@ -1,0 +1,146 @@
+"""Parses a phrase that cites acts, pairing each provision with its act, whichever comes first."""
+
+from dataclasses import dataclass, field
+
+from judgments_dagster.citations.acts import Act, parse_act, parse_numbering
+from judgments_dagster.citations.citation import Citation
+from judgments_dagster.citations.model import Source
+from judgments_dagster.citations.numbering import NUMBER_SIGN, pattern
+from judgments_dagster.citations.provisions import (
+    MAX_MEMBERS,
+    Member,
+    parse_articles_without_keyword,
+    parse_provisions,
+)
+from judgments_dagster.citations.tables import SOURCE_TYPES
+
+# "art. 5 (Base imponibile) del d.lgs. 504/1992", "art. 37-bis, nel testo allora vigente, del d.P.R. 600/1973"
+_ASIDE = pattern(
+    r"[\s,]*+(?:\([^()\d]{1,80}\)|(?:rubricato\s*+)?[\"“«][^\"”»\d]{1,80}[\"”»]"
+    r"|(?:nel(?:la)?\s+(?:testo|formulazione|versione)|ratione|applicabile|vigente|allora|citat[oi]|cit\.)[^,;\d]{0,70},?(?=\s*del))"
+)
+# "art. 106 del testo unico approvato con d.P.R. 645/1958"
+_ENACTED_BY = pattern(r"[^,;.\d()]{0,70}?,?\s*+(?:(?:approvat|emanat|adottat)[oa]\s+con(?:\s+il)?|di\s+cui\s+al(?:la)?|\()")
+_AND = pattern(r"\s*+(?:[,;]\s*+(?:ed?\s++)?|ed?\s++)(?=\d)")
+_MORE_NUMBERS = pattern(rf"\s*+(?:,|ed?\s)\s*+(?=(?:{NUMBER_SIGN})?\d{{1,4}}(?:\s?/\s?[e\d]|\s+del\s+\d))")
+_OWN_ARTICLE = pattern(r"[\s,(]*+(?:all'|-\s*+)?art")
+_LEADS_TO_ARTICLE = pattern(r"(?:\s++contro\s+l[ae]\s+doppi[ae]\s+imposizion[ei])?[\s,()-]*+(?:all'|agli\s|nell'|a[il]\s)?\s*+(?=art|alleg|comm[ai])")
+_ANNEX_AFTER = pattern(r"\s*+[,-]\s*+(?=allegato)")
+_OF_SOMETHING_ELSE = pattern(r"[\s,)]*+(?:d(?:ell[aoe]|egli|ell|el|ei)(?![a-z])|[a-z]{1,2}\.[a-z]{1,3}\.)")
+
+
+@dataclass(slots=True)
+class Mention:
+    """An act with the provisions cited from it. Context may still have to say which act it is."""
+
+    act: Act | None
+    members: list[Member] = field(default_factory=list)
+    # "art. 4 del contratto": of something that is no act, so context has nothing to add.
+    foreign: bool = False
+
+    @property
+    def end(self) -> int:
+        return max(self.act.end if self.act else 0, self.members[-1].end if self.members else 0)
+
+    def citations(self, source: Source, *, from_context: bool = False) -> list[Citation]:
+        act = self.act
+        if not self.members:
+            return [Citation(source, (), act.start, act.end, act.start, from_context=from_context)] if act else []
+        phrase = min(self.members[0].start, act.start) if act else self.members[0].start
+        citations = []
+        for member in self.members:
+            start, end = (min(member.start, act.start), max(member.end, act.end)) if act else (member.start, member.end)
+            own_source, provision = source, member.provision
+            if provision[0][0] == "all" and SOURCE_TYPES[source.type].scheme == "nir":
+                own_source, provision = source._replace(annex=provision[0][1]), provision[1:]
+            citations.append(Citation(own_source, provision, start, end, phrase, from_context=from_context))
+        return citations
+
+
+def parse_from_provision(text: str, position: int) -> list[Mention]:
+    """A phrase that opens with its provisions: "artt. 7 l. 212/2000 e 42 d.P.R. 600/1973"."""
+    members = parse_provisions(text, position)
+    while members and len(members) < MAX_MEMBERS and (more := parse_provisions(text, members[-1].end)):
+        if not more[0].provision or more[0].provision[0][0] != "art":
+            break
+        members += more
+    if not members:
+        return []
+    mentions = [_with_following_act(text, members)]
+    while mentions[-1].act and len(mentions) < MAX_MEMBERS and (joint := _AND.match(text, mentions[-1].end)):
+        members = parse_articles_without_keyword(text, joint.end())
+        if not members or not (mention := _with_following_act(text, members)).act:
+            break
+        mentions.append(mention)
+    if (act := mentions[-1].act) and (annex := _ANNEX_AFTER.match(text, mentions[-1].end)) and act.source.year:
+        mentions[-1].members += parse_provisions(text, annex.end())
+    return mentions
+
+
+def parse_from_act(text: str, act: Act) -> list[Mention]:
+    """A phrase that opens with its act, as the Cassazione writes: "d.lgs. n. 546 del 1992, art. 7, comma 1"."""
+    mentions = [Mention(act)]
+    position = lead.end() if (lead := _LEADS_TO_ARTICLE.match(text, act.end)) else None
+    while position and len(mentions[0].members) < MAX_MEMBERS and (members := parse_provisions(text, position)):
+        if members[0].provision[0][0] not in ("art", "all") or _has_own_act(text, members[-1].end):
+            break
+        mentions[0].members += members
+        position = members[-1].end
+    if not mentions[0].members and act.source.number:
+        mentions += _acts_of_the_same_type(text, act)
+    return mentions
+
+
+def _with_following_act(text: str, members: list[Member]) -> Mention:
+    end = members[-1].end
+    if not (act := _act_after(text, end)):
+        return Mention(None, members, foreign=bool(_OF_SOMETHING_ELSE.match(text, end)))
+    last = members[-1]
+    if last.provision[0][0] == "comma" and (articles := parse_from_act(text, act)[0].members):
+        # "il comma 26 del d.l. n. 223 del 2006, art. 37"
+        for member in members:
+            member.provision, member.end = articles[0].provision[:1] + member.provision, articles[0].end
+        return Mention(act, members)
+    # "art. 360 c.p.c., comma 1, n. 5"
+    deeper = parse_provisions(text, act.end, within=last.provision)
+    if deeper and deeper[-1].end > act.end and not _belongs_to_next_article(text, deeper[-1].end):
+        deeper[0].start = last.start
+        members = members[:-1] + deeper
+    return Mention(act, members)
+
+
+def _act_after(text: str, position: int) -> Act | None:
+    act = parse_act(text, position, after_provision=True)
+    if not act and (aside := _ASIDE.match(text, position)):
+        act = parse_act(text, aside.end(), after_provision=True)
+    if act and act.source.type in ("act", "legge") and not act.source.number and (enacted := _ENACTED_BY.match(text, act.end)):
+        numbered = parse_act(text, enacted.end())
+        if numbered and numbered.source.year:
+            numbered.source = numbered.source._replace(annex=act.source.annex or numbered.source.annex)
+            return numbered
+    return act
+
+
+def _belongs_to_next_article(text: str, position: int) -> bool:
+    return text.startswith(("dell'art", "dell' art"), position + 1)
+
+
+def _has_own_act(text: str, position: int) -> bool:
+    act = parse_act(text, position, after_provision=True)
+    if not act:
+        return bool(_OF_SOMETHING_ELSE.match(text, position))
+    return "," not in text[position : act.start] or not _OWN_ARTICLE.match(text, act.end)
+
+
+def _acts_of_the_same_type(text: str, first: Act) -> list[Mention]:
+    """The second act of "d.lgs. 471/1997 e 472/1997"."""
+    acts = [first]
+    while len(acts) < MAX_MEMBERS and (joint := _MORE_NUMBERS.match(text, acts[-1].end)):
+        act = parse_numbering(text, SOURCE_TYPES[first.source.type], joint.end(), joint.end())
+        if not (act.source.number and act.source.year):
+            break
+        act.source = act.source._replace(body=act.source.body or first.source.body)
+        acts.append(act)
+    if len(acts) > 1 and not first.source.year:
+        first.source, first.stands_alone = first.source._replace(year=acts[1].source.year), True
+    return [Mention(act) for act in acts[1:]]

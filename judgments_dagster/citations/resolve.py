@@ -1,0 +1,181 @@
+"""Completes citations from their context: "del citato decreto", a bare article, a court named earlier."""
+
+from collections import defaultdict
+
+from judgments_dagster.citations.acts import Act
+from judgments_dagster.citations.case_law import Decisions
+from judgments_dagster.citations.legislation import Mention
+from judgments_dagster.citations.citation import Citation
+from judgments_dagster.citations.model import Source
+from judgments_dagster.citations.numbering import pattern
+from judgments_dagster.citations.roles import mark_roles
+from judgments_dagster.citations.tables import SOURCE_TYPES
+
+_ACT_REACH = 300  # characters after an act in which a bare article is taken as its own
+_COURT_REACH = 250
+_CONTINUES_BEFORE = pattern(r"(?:success|preced|seguent|citat|medesim|stess|dett|richiamat|menzionat)[oaie]\w{0,4}\s+(?:l')?$|cit\.\s*$|suo\s+$")
+_CONTINUES_AFTER = pattern(r"[\s,]*+(?:cit\b|citat|(?:sopra|su|già)\s?(?:citat|richiamat)|anzidett|predett|in\s+(?:esame|parola))")
+_SENTENCE_BREAK = pattern(r"[a-z)]{5}\.\s|\n\s*\n")
+_REVENUE_AGENCY = pattern(r"agenzia(?!\s+del(?:le\s+dogane|\s+territorio))|\bade\b")
+_GLOSS = pattern(r"[\s.]{0,4}\(\s?(?:c\.?d\.\s?)?[\"“]?")
+_LEADING_DIGITS = pattern(r"\d*")
+GENERIC_TYPES = ("act", "decree", "other_document")
+
+
+def resolve(text: str, phrases: list[Mention | Decisions]) -> list[Citation]:
+    decisions = _resolve_decisions(text, [phrase for phrase in phrases if isinstance(phrase, Decisions)])
+    acts = _ActContext(text, [phrase for phrase in phrases if isinstance(phrase, Mention)]).resolve()
+    return sorted(acts + decisions, key=lambda citation: citation.phrase)
+
+
+def _resolve_decisions(text: str, phrases: list[Decisions]) -> list[Citation]:
+    citations = [citation for phrase in phrases for citation in phrase.citations]
+    mark_roles(text, citations)
+    named: Decisions | None = None
+    for phrase in phrases:
+        if phrase.court:
+            named = phrase
+        elif named and named.court and phrase.citations[0].role == "authority" and _within_reach(text, named, phrase):
+            phrase.assign(named.court, from_context=True)
+            phrase.court, named = named.court, phrase
+    # "la sentenza n. 8967/2020", when the text says elsewhere whose it is.
+    known: dict[tuple[str | None, int | None], set[Source]] = defaultdict(set)
+    for citation in citations:
+        if _names_its_court(citation.source):
+            known[citation.source.number, citation.source.year].add(citation.source._replace(date=None))
+    for citation in citations:
+        source = citation.source
+        if not _names_its_court(source) and citation.role != "own_number" and len(same := known[source.number, source.year]) == 1:
+            citation.source, citation.from_context = next(iter(same))._replace(date=source.date), True
+    return citations
+
+
+def _names_its_court(source: Source) -> bool:
+    stem = SOURCE_TYPES[source.type].stem
+    return bool(stem and (source.body or "{body}" not in stem))
+
+
+def _within_reach(text: str, named: Decisions, phrase: Decisions) -> bool:
+    assert named.court
+    distance = phrase.start - named.end
+    if phrase.opens_with_section and named.court.type == "cass":
+        return distance < 8 * _COURT_REACH
+    reach = _COURT_REACH if named.court.type in ("cass", "cost") else _COURT_REACH // 4
+    return distance < reach and not _SENTENCE_BREAK.search(text, named.end, phrase.start)
+
+
+class _ActContext:
+    """Remembers the acts named so far, and what the whole text cites in full."""
+
+    def __init__(self, text: str, mentions: list[Mention]) -> None:
+        self.text, self.mentions = text, mentions
+        self.last: tuple[Source, int] | None = None
+        self.last_of_family: dict[str, Source] = {}
+        self.last_with_article: dict[str, Source | None] = {}
+        self.glossed: dict[Source, Source] = {}
+        self.with_article: dict[str, set[Source]] = defaultdict(set)
+        self.with_number: dict[tuple[str, str | None], set[Source]] = defaultdict(set)
+        for mention in mentions:
+            if mention.act and _is_complete(source := mention.act.source):
+                source = source._replace(date=None) if source.number else source
+                self.with_number[source.type, source.number].add(source)
+                self.with_number[mention.act.family or "act", source.number].add(source)
+                for article in _articles(mention):
+                    self.with_article[article].add(source)
+
+    def resolve(self) -> list[Citation]:
+        citations = []
+        for mention in self.mentions:
+            act = mention.act
+            if self._is_gloss(mention):
+                continue
+            if act and _is_complete(act.source):
+                source, inferred = self.glossed.get(act.source, act.source) if act.by_initials else act.source, None
+            elif act:
+                inferred = self._complete(act, mention)
+                source = inferred or act.source
+            elif not _articles(mention):
+                continue  # "il comma 2" alone, or an exhibit: "allegato 3"
+            else:
+                inferred = None if mention.foreign else self._act_of_bare_article(mention)
+                source = inferred or Source("other_document" if mention.foreign else "act")
+            citations += mention.citations(source, from_context=inferred is not None)
+            if SOURCE_TYPES[source.type].kind == "legislation":
+                self._remember(source, mention)
+        return citations
+
+    def _is_gloss(self, mention: Mention) -> bool:
+        """The bracket in "d.lgs. 152/2006 (TUA)" is no second citation, and says what the initials mean here."""
+        act = mention.act
+        if not (act and self.last) or mention.members or not _GLOSS.fullmatch(self.text, self.last[1], act.start):
+            return False
+        if act.by_initials:
+            self.glossed[act.source] = self.last[0]
+        return act.by_initials or act.source._replace(date=None) == self.last[0]._replace(date=None)
+
+    def _remember(self, source: Source, mention: Mention) -> None:
+        complete = _is_complete(source)
+        if mention.act or mention.foreign:
+            self.last_with_article |= dict.fromkeys(_articles(mention), source if complete else None)
+        if not complete:
+            self.last = None
+            return
+        self.last = source, mention.end
+        for family in (source.type, SOURCE_TYPES[source.type].family, mention.act.family if mention.act else ""):
+            self.last_of_family[family] = source
+
+    def _complete(self, act: Act, mention: Mention) -> Source | None:
+        source = act.source
+        type_ = SOURCE_TYPES[source.type]
+        if type_.scheme == "practice" and source.number and source.year:
+            near = _REVENUE_AGENCY.search(self.text, max(0, act.start - 120), act.end + 40)
+            if near:
+                return source._replace(body="AE")
+        family = act.family if source.type in GENERIC_TYPES else source.type
+        if source.number:
+            # "d.P.R. 602 cit.", "decreto n. 546 del 1992"
+            same = [known for known in self.with_number[family or "act", source.number] if source.year in (None, known.year)]
+            if not same and source.type == "act" and source.year:
+                same = [known for known in self.with_number["decree", source.number] if source.year == known.year]
+            return same[0] if len(same) == 1 else None
+        if source.date or source.year:
+            return None
+        same_article = next(filter(None, map(self.last_with_article.get, _articles(mention))), None)
+        if source.annex:
+            return same_article if same_article and same_article.annex == source.annex else None
+        if not act.said_before and self.text[act.end : act.end + 2].strip().isalpha():
+            return None  # "la legge sulla contabilità": a description, not a reference back
+        if same_article and family in (same_article.type, SOURCE_TYPES[same_article.type].family):
+            return same_article
+        return self.last_of_family.get(family or "consolidated")
+
+    def _act_of_bare_article(self, mention: Mention) -> Source | None:
+        article, start = _articles(mention)[0], mention.members[0].start
+        near = self.last and start - self.last[1] < _ACT_REACH
+        if article in self.last_with_article:
+            return self.last_with_article[article]
+        continues = _CONTINUES_BEFORE.search(self.text, max(0, start - 18), start) or _CONTINUES_AFTER.match(self.text, mention.end)
+        if len(elsewhere := self.with_article[article]) == 1 and not (near and continues):
+            return next(iter(elsewhere))
+        if self.last and (near or continues) and _can_hold(self.last[0], article):
+            return self.last[0]
+        return None
+
+
+def _is_complete(source: Source) -> bool:
+    type_ = SOURCE_TYPES[source.type]
+    if type_.scheme == "whole":
+        return True
+    if source.type in GENERIC_TYPES or (not source.body and (type_.scheme == "practice" or "{body}" in type_.stem)):
+        return False
+    return bool((source.number and source.year) or source.date)
+
+
+def _articles(mention: Mention) -> list[str]:
+    return [value for member in mention.members for level, value in member.provision if level == "art"]
+
+
+def _can_hold(source: Source, article: str) -> bool:
+    """Only the codes run to many hundreds of articles."""
+    number = _LEADING_DIGITS.match(article)
+    return bool(source.annex) or (number is not None and int(number[0] or 0) < 400)

@@ -1,0 +1,39 @@
+"""Tells a judgment's own number and the decision under appeal from the precedents that it cites."""
+
+from judgments_dagster.citations.citation import Citation
+from judgments_dagster.citations.model import Role
+from judgments_dagster.citations.numbering import pattern
+from judgments_dagster.citations.tables import SOURCE_TYPES
+
+_STAMP = pattern(r"\s*+depositato\s+il\b")
+_APPEALED_BEFORE = pattern(
+    r"(?:avverso|contro|impugna(?:va|to)?|appella(?:va|to)?|riforma\s+del|annullamento\s+del|impugnazione\s+di:?\s*-?"
+    r"|con\s+l'(?:impugnata|appellata))\s*(?:la|l')?\s*(?:impugnata\s+|citata\s+|predetta\s+)?$"
+)
+_APPEALED_AFTER = pattern(r"[\s,]*+(?:qui\s+|oggi\s+|ora\s+)?(?:impugnata|appellata|gravata)\b")
+_HIGHER_COURTS = ("cass", "cost", "cgue", "tribunale_ue", "cds", "corte_edu")
+
+
+def mark_roles(text: str, decisions: list[Citation]) -> None:
+    """Marks each mention of those two decisions, also the ones that give only number and year."""
+    roles: dict[tuple[str | None, int | None], tuple[Role, str | None]] = {}
+    for citation in decisions:
+        if (role := _role_by_wording(text, citation)) != "authority":
+            roles.setdefault((citation.source.number, citation.source.year), (role, citation.source.body))
+    for citation in decisions:
+        source = citation.source
+        role, body = roles.get((source.number, source.year), ("authority", None))
+        if source.type not in _HIGHER_COURTS and (not source.body or not body or source.body == body):
+            citation.role = role
+
+
+def _role_by_wording(text: str, citation: Citation) -> Role:
+    source = citation.source
+    if source.type in _HIGHER_COURTS or not source.year:
+        return "authority"
+    if source.type == "decision" and (_STAMP.match(text, citation.end) or "depositato il" in text[citation.start : citation.end]):
+        return "own_number"
+    if SOURCE_TYPES[source.type].family and text.startswith("pronuncia sentenza", citation.start):
+        return "appealed_decision"  # the cover's wording
+    before = _APPEALED_BEFORE.search(text, max(0, citation.start - 45), citation.start)
+    return "appealed_decision" if before or _APPEALED_AFTER.match(text, citation.end) else "authority"

@@ -1,0 +1,56 @@
+"""Finds the few places in a text where a citation can start."""
+
+import re
+from collections.abc import Iterable
+from enum import Flag, auto
+from itertools import accumulate, groupby
+
+from judgments_dagster.citations.case_law import DECISION_WORDS
+from judgments_dagster.citations.numbering import pattern
+from judgments_dagster.citations.tables import NAMED_ACTS, SOURCE_TYPES
+from judgments_dagster.lexicon import expand
+
+
+class Opening(Flag):
+    PROVISION = auto()
+    ACT = auto()
+    DECISION = auto()
+
+
+_PROVISION_WORDS = "art|artt|articolo|articoli|artic|att|arrt|comma|commi|lettera|lett|allegato|all|considerando|punto|paragrafo"
+
+
+def _first_words() -> dict[str, list[Opening]]:
+    spellings = [(_PROVISION_WORDS, Opening.PROVISION), (f"{DECISION_WORDS}|sez|sezione|causa|cause|c|t", Opening.DECISION)]
+    spellings += [(t.spellings, Opening.DECISION if t.kind == "case_law" else Opening.ACT) for t in SOURCE_TYPES.values()]
+    spellings += [(act.spellings, Opening.ACT) for act in NAMED_ACTS if act.alone]
+    spellings += [("convenzione|trattato|finanziaria|decisione", Opening.ACT)]
+    openings: dict[str, set[Opening]] = {}
+    for names, opening in spellings:
+        for words in expand(names):
+            # Initials are also written as one word: "dpr", "dlgs".
+            joined = accumulate(words) if len(words[0]) <= 2 else words[:1]
+            for word in joined:
+                if word == words[0] or (len(word) <= 8 and word.isalpha()):
+                    openings.setdefault(word, set()).add(opening)
+    return {word: [opening for opening in Opening if opening in found] for word, found in openings.items()}
+
+
+def _as_tree(words: Iterable[str]) -> str:
+    """An alternation that shares prefixes, which `re` would otherwise try word by word."""
+    branches = [first and re.escape(first) + _as_tree(word[1:] for word in group) for first, group in groupby(sorted(words), lambda word: word[:1])]
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(reversed(branches))})"
+
+
+def mend_digits(folded: str) -> str:
+    """Undoes a scanner's letters in numbers, "6o2" and "l972", keeping the length."""
+    return _MISREAD_DIGIT.sub(lambda match: match[0].replace("o", "0").replace("l", "1"), folded)
+
+
+_MISREAD_DIGIT = pattern(r"[ol](?:(?<=\d[ol])o*(?=\d)(?<!del)|(?<=[\s/]l)(?=9[4-9]\d(?![\d/])))")
+# A word that lost its space or apostrophe, and where the citation starts in it.
+GLUED = {before + "art": len(before) for before in ("ex", "l", "dell", "dall", "all", "nell", "sull")}
+GLUED |= {before + "cass": len(before) for before in ("e", "cfr", "v")}
+OPENINGS = _first_words()
+# It starts with the character before the word, because `re` skips ahead fast only to a set of characters.
+FIRST_WORD = pattern(rf"[^a-zà-ù]({_as_tree([*OPENINGS, *GLUED])})(?![a-zà-ù'])")

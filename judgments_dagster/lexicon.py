@@ -1,0 +1,62 @@
+"""Looks names up in running text, however they are dotted, spaced or broken across lines."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, product
+from typing import Generic, TypeVar
+
+Meaning = TypeVar("Meaning")
+
+_LONG_WORD = 10
+_NEXT_WORD = re.compile(r"[\s.'^°-]{0,8}+([a-zà-ù]+|[0-9]+)")
+# Each replacement is one character long, so that an offset in the folded text holds in the original.
+_PLAIN = {"’‘`´": "'", "–—‑‐−\ufffe": "-", "º": "°", "\xa0\u2009\u202f": " ", "İ": "i"}
+_REPLACEMENTS = [(fancy, plain) for fancies, plain in _PLAIN.items() for fancy in fancies]
+
+
+def fold(text: str) -> str:
+    """The text in lower case with plain punctuation, of the same length."""
+    for fancy, plain in _REPLACEMENTS:
+        text = text.replace(fancy, plain)
+    return text.lower()
+
+
+def expand(spellings: str) -> Iterator[list[str]]:
+    """Reads the tables' notation: `;` parts spellings, `|` parts a word's variants, and `?` makes it optional."""
+    for spelling in spellings.split(";"):
+        slots = [slot.removesuffix("?").split("|") + [""] * slot.endswith("?") for slot in spelling.split()]
+        for choice in product(*slots):
+            if words := [word for variant in choice for word in variant.split(".") if word]:
+                yield words
+
+
+class Lexicon(Generic[Meaning]):
+    """Names keyed by their letters alone, so that "D.P.R.", "dpr" and "D. P.R" are one entry."""
+
+    def __init__(self, entries: Iterable[tuple[str, Meaning]]) -> None:
+        self._meanings: dict[str, Meaning] = {}
+        self._beginnings: set[str] = set()
+        self._long_words: dict[frozenset[str], str] = {}
+        for spellings, meaning in entries:
+            for words in expand(spellings):
+                *beginnings, key = accumulate(words)
+                self._meanings.setdefault(key, meaning)
+                self._beginnings.update(beginnings)
+                self._long_words |= {frozenset(word): word for word in words if len(word) >= _LONG_WORD}
+
+    def match(self, folded: str, position: int) -> tuple[Meaning, int] | None:
+        """The meaning and the end of the longest name at this position."""
+        key, longest = "", None
+        while len(key) < 120 and (word := _NEXT_WORD.match(folded, position)):
+            key += self._respelled(word[1]) if key else word[1]
+            position = word.end()
+            if key in self._meanings:
+                longest = self._meanings[key], position
+            if key not in self._beginnings and not folded.startswith("-\n", position):
+                break
+        return longest
+
+    def _respelled(self, word: str) -> str:
+        """Forgives swapped and doubled letters in a long word: "legilsativo", "Cassazzione"."""
+        known = self._long_words.get(frozenset(word), word) if len(word) >= _LONG_WORD else word
+        return known if known[-1] == word[-1] and abs(len(known) - len(word)) <= 1 else word
