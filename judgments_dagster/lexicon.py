@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 Meaning = TypeVar("Meaning")
 
 _LONG_WORD = 10
-_NEXT_WORD = re.compile(r"[\s.'^°-]{0,8}+([a-zà-ù]+|[0-9]+)")
+_NEXT_WORD = re.compile(r"[\s.'\"“«^°-]{0,8}+([a-zà-ù]+|[0-9]+)")
 # Each replacement is one character long, so that an offset in the folded text holds in the original.
 _PLAIN = {"’‘`´": "'", "–—‑‐−\ufffe": "-", "º": "°", "\xa0\u2009\u202f": " ", "İ": "i"}
 _REPLACEMENTS = [(fancy, plain) for fancies, plain in _PLAIN.items() for fancy in fancies]
@@ -19,6 +19,13 @@ def fold(text: str) -> str:
     for fancy, plain in _REPLACEMENTS:
         text = text.replace(fancy, plain)
     return text.lower()
+
+
+def unaccent(folded: str) -> str:
+    """Italian's accents taken off, keeping the length."""
+    for accented, plain in zip("àèéìíòóùú", "aeeiioouu", strict=True):
+        folded = folded.replace(accented, plain)
+    return folded
 
 
 def expand(spellings: str) -> Iterator[list[str]]:
@@ -50,7 +57,8 @@ class Lexicon(Generic[Meaning]):
         while len(key) < 120 and (word := _NEXT_WORD.match(folded, position)):
             key += self._respelled(word[1]) if key else word[1]
             position = word.end()
-            if key in self._meanings:
+            # The "l" of "l'atto" is no law.
+            if key in self._meanings and not (word[1] == "l" and folded.startswith("'", position)):
                 longest = self._meanings[key], position
             if key not in self._beginnings and not folded.startswith("-\n", position):
                 break

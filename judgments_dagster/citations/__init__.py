@@ -4,7 +4,7 @@ from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.model import Provision, Source
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.resolve import resolve
-from judgments_dagster.citations.scan import mend_digits
+from judgments_dagster.citations.scan import mend
 from judgments_dagster.lexicon import fold
 
 __all__ = ["Citation", "Provision", "Source", "find_citations"]
@@ -12,5 +12,5 @@ __all__ = ["Citation", "Provision", "Source", "find_citations"]
 
 def find_citations(text: str) -> list[Citation]:
     """The text's citations in order, with offsets into it. One that cannot be identified has `id` None."""
-    folded = mend_digits(fold(text))
+    folded = mend(fold(text))
     return resolve(folded, list(parse_phrases(folded)))

@@ -52,7 +52,7 @@ _DETAIL = pattern(
     r"|(?P<word>)(?=[a-z]))"
 )
 _OWN_DATE = pattern(rf"[\s,]*+del\s*+{DATE}")
-_MISREAD_LAW = pattern(r"(?P<decree>d\.\s?)?[i1]\.(?=\s*+(?:n\.\s*+)?\d{1,4}\s?(?:/|del\s)\s?\d\d)")
+_MISREAD_LAW = pattern(rf"(?P<decree>d\.\s?)?[i1]\.(?=\s*+(?:(?:n\.\s*+)?\d{{1,4}}\s?(?:/|del\s)\s?\d\d|{DATE}[\s,]*+n))")
 _EC_TREATY = pattern(r"ce(?=\s*+(?:[,.;:)]|$|ed?\s))")
 _NOT_AN_ACT_NUMBER = pattern(r"\s*+(?:%|[.,]\d|ann[io]\b|mesi\b|giorni\b|euro\b)")
 _SERIES_ISSUERS = {issuer.series: key for key, issuer in ISSUERS.items() if issuer.series}
@@ -104,7 +104,7 @@ def parse_numbering(text: str, type_: SourceType, start: int, position: int) -> 
                 break
             else:
                 number, own_year = _number_and_year(type_, written, detail["second"], marks)
-                year = own_year or (None if type_.scheme == "celex" else year)
+                year = own_year or year
                 series = detail["series"] or detail["last_series"]
         elif detail["word"] is None:
             marks += detail["mark"] or ""
@@ -145,7 +145,7 @@ def _is_other_number(text: str, detail: re.Match[str]) -> bool:
 
 
 def _by_name(text: str, start: int) -> Act | None:
-    if budget := _BUDGET_LAW.match(text, start):
+    if text[start : start + 1] in "lf" and (budget := _BUDGET_LAW.match(text, start)):
         numbered = parse_numbering(text, SOURCE_TYPES["legge"], start, budget.end())
         if numbered.source.number and numbered.source.year:
             return numbered
@@ -154,10 +154,13 @@ def _by_name(text: str, start: int) -> Act | None:
     if not (found := ACT_NAMES.match(text, start)):
         return None
     meaning, end = found
-    if text.startswith("'", end) and end - start < 3:
-        return None  # "l'atto"
     if not isinstance(meaning, NamedAct):
         return parse_numbering(text, meaning, start, end)
+    if meaning.family in ("law", "decree") and not meaning.source.annex:
+        # Nicknames get reused, so a number that follows one decides.
+        numbered = parse_numbering(text, SOURCE_TYPES[meaning.source.type], start, end)
+        if numbered.source.number and numbered.source.year:
+            return numbered
     written = text[start:end]
     if text.startswith(".", end) and ("." in written or written == "cost"):
         end += 1
@@ -214,4 +217,4 @@ def _year_comes_first(type_: SourceType, first: str, second: str, marks: str) ->
         return bool(first_year)
     if type_.key == "regolamento":
         return len(first) == 4 and first_year >= 2015 and "c" not in marks and (len(second) == 4 or "u" in marks)
-    return len(first) >= len(second)
+    return len(second) == 3 or len(first) >= len(second)

@@ -9,11 +9,11 @@ from judgments_dagster.citations.numbering import DATE, MONTHS, NUMBER_SIGN, YEA
 from judgments_dagster.citations.provisions import MAX_MEMBERS, parse_provisions
 from judgments_dagster.citations.tables import COURT_NAMES, PLACE_NAMES, PLACES, SOURCE_TYPES, SourceType
 
-DECISION_WORDS = "sentenza|sentenze|sent|sentt|sen|ordinanza|ordinanze|ord|ordd|pronuncia|pronunce|pronunzia|decisione|decisioni|arresto|arresti"
+DECISION_WORDS = "sentenza|sentenze|sent|sentt|sen|ordinanza|ordinanze|ord|ordd|pronuncia|pronunce|pronunzia|decisione|dec|decisioni|arresto|arresti"
 _FILLERS = (
     r"ed?|con|l[ae]?|nell[ae]|nella|in|data|giorno|il|anno|di|per|anche|ancora|nonch[eéè]'?|cfr|vd?|vedi|vedasi|conf|conforme|conformi"
     r"|ex|multis|plurimis|[tf]ra|altre|tante|molte|tutte|da|ultimo|recente|recenti|recentissima|nota|citat[ae]|cit|sua|propria"
-    r"|gi[aà]|più|senso|successiva|successivamente|analogamente|cos[iì]|interlocutoria|grande|a|corte|suprema|staccata|distaccata|sede"
+    r"|gi[aà]|più|senso|successiva|successivamente|analogamente|cos[iì]|interlocutoria|questa|grande|a|corte|suprema|staccata|distaccata|sede"
     r"|oltre|massime|precedenti|precedenza|inoltre|altres[iì]|pure|poi|nello|stesso|conformemente|similmente|id|idem|gemelle|coev[ae]"
 )
 _SECTION_NAME = (
@@ -194,6 +194,7 @@ class _DecisionReader:
         if _DOCKET.match(self.text, end):
             return False
         if not element["sign"] and _MISTYPED_DATE.fullmatch(element["number"]) and self.previous != "decision":
+            self._read_date(full_year(element["year"]), None, at)
             return True
         year, date = (full_year(element["year"]), None) if element["year"] else (None, None)
         leading = self.leading_date

@@ -23,7 +23,7 @@ class Citation:
 
     @property
     def article(self) -> str | None:
-        return next((value for level, value in self.provision if level == "art"), None)
+        return self.provision[0][1] if self.provision and self.provision[0][0] == "art" else None
 
     @property
     def id(self) -> str | None:

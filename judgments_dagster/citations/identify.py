@@ -1,5 +1,7 @@
 """Builds the URN-NIR, ECLI, CELEX or PRAX identifier of a citation whose parts suffice."""
 
+from functools import lru_cache
+
 from judgments_dagster.citations.model import Provision, Source
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
 from judgments_dagster.lexicon import fold
@@ -7,6 +9,7 @@ from judgments_dagster.lexicon import fold
 _EU_LEVELS = {"comma": "num", "punto": "num"}
 
 
+@lru_cache(maxsize=4096)
 def identify(source: Source, provision: Provision = ()) -> str | None:
     whole = _identify_source(source)
     if not whole or not provision:

@@ -20,7 +20,7 @@ _ASIDE = pattern(
     r"|(?:nel(?:la)?\s+(?:testo|formulazione|versione)|ratione|applicabile|vigente|allora|citat[oi]|cit\.)[^,;\d]{0,70},?(?=\s*del))"
 )
 # "art. 106 del testo unico approvato con d.P.R. 645/1958"
-_ENACTED_BY = pattern(r"[^,;.\d()]{0,70}?,?\s*+(?:(?:approvat|emanat|adottat)[oa]\s+con(?:\s+il)?|di\s+cui\s+al(?:la)?|\()")
+_ENACTED_BY = pattern(r"\.?[^,;.\d()]{0,70}?(?:,\s*+(?=d\.?\s?p|r\.?\s?d)|,?\s*+(?:(?:approvat|emanat|adottat)[oa]\s+con(?:\s+il)?|di\s+cui\s+al(?:la)?|\())")
 _AND = pattern(r"\s*+(?:[,;]\s*+(?:ed?\s++)?|ed?\s++)(?=\d)")
 _MORE_NUMBERS = pattern(rf"\s*+(?:,|ed?\s)\s*+(?=(?:{NUMBER_SIGN})?\d{{1,4}}(?:\s?/\s?[e\d]|\s+del\s+\d))")
 _OWN_ARTICLE = pattern(r"[\s,(]*+(?:all'|-\s*+)?art")

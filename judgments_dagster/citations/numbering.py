@@ -8,6 +8,8 @@ MONTHS = (
     *("luglio", "agosto", "settembre", "ottobre", "novembre", "dicembre"),
 )
 _MONTH_NUMBERS = {month[:3]: number for number, month in enumerate(MONTHS, 1)}
+_ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_MONTH_NUMBERS |= {month: number for number, month in enumerate(_ROMAN_MONTHS, 1)}
 FIRST_YEAR, LAST_YEAR = 1861, 2039
 
 # "n.", "nn.", "n°", "nr.", "numero", and the slips "n,." and "n.."
@@ -16,6 +18,7 @@ YEAR = r"(?:18[6-9]\d|19\d\d|20[0-3]\d)(?!\d)"
 DATE = (
     r"(?P<day>[0-2]?\d|3[01])(?:"
     r"(?:\s?[./-]\s{0,3}(?P<month>0?[1-9]|1[0-2])\s?[./-]\s{0,3})"
+    rf"|[./-](?P<roman_month>{'|'.join(_ROMAN_MONTHS)})[./-]"
     rf"|[°o]?[\s./-]*+(?P<month_name>{'|'.join(MONTHS)}|genn?|febb?r?|mar|apr|mag|giu|lug|ago|sett?|ott|nov|dic)"
     r"[\s.,/-]*+(?:del\s++)?"
     rf")(?P<date_year>{YEAR}|'?\d\d(?![\d/]))"
@@ -40,7 +43,7 @@ def full_year(written: str) -> int | None:
 def read_date(match: re.Match[str]) -> tuple[int | None, str | None]:
     """The year and the ISO date of a match of DATE. A day that does not exist still gives its year."""
     year = full_year(match["date_year"])
-    month = int(match["month"] or _MONTH_NUMBERS[match["month_name"][:3]])
+    month = int(match["month"] or _MONTH_NUMBERS[match["roman_month"] or match["month_name"][:3]])
     try:
         return year, date(year or 0, month, int(match["day"])).isoformat()
     except ValueError:

@@ -6,11 +6,10 @@ from judgments_dagster.citations.acts import parse_act, parse_numbering
 from judgments_dagster.citations.case_law import Decisions, parse_decisions
 from judgments_dagster.citations.legislation import Mention, parse_from_act, parse_from_provision
 from judgments_dagster.citations.numbering import pattern
-from judgments_dagster.citations.provisions import ORDINAL, parse_articles_without_keyword
+from judgments_dagster.citations.provisions import ordinal_before, parse_articles_without_keyword
 from judgments_dagster.citations.scan import FIRST_WORD, GLUED, OPENINGS, Opening
 from judgments_dagster.citations.tables import SOURCE_TYPES
 
-_ORDINAL_BEFORE = pattern(rf"(?<![a-z\d./]){ORDINAL}\s*+(?:ed?\s++{ORDINAL}\s*+)?$")
 _ARTICLE_BEFORE = pattern(r"(?:^\s*|\bex\s+)(\d{1,3}(?:[ -]?[a-z]{3,9})?)\s+del(?:la)?\s+$")
 _SAID_BEFORE = pattern(r"(?:citat|medesim|stess|dett|richiamat|menzionat)[oa]\s+$")
 _EU_DECISION = pattern(r"decisione(?:[\w\s,.]{0,50}?\d/\d{1,4}/(?:cee?|ue)\b|\s+(?:di\s+esecuzione\s+)?\((?:ce|ue)\))")
@@ -39,8 +38,8 @@ def _continues_initials(text: str, start: int, word: str) -> bool:
 def _parse_at(text: str, start: int, word: str, unread_from: int) -> list[Mention] | list[Decisions]:
     for opening in OPENINGS[word]:
         if opening is Opening.PROVISION:
-            ordinal = word.startswith("comm") and _ORDINAL_BEFORE.search(text, max(unread_from, start - 24), start)
-            if mentions := (ordinal and parse_from_provision(text, ordinal.start())) or parse_from_provision(text, start):
+            first = ordinal_before(text, start, unread_from) if word.startswith("comm") else start
+            if mentions := parse_from_provision(text, first):
                 return mentions
         elif opening is Opening.ACT:
             if mentions := _parse_act_at(text, start, word, unread_from):

@@ -53,10 +53,12 @@ _ORDINAL_FIRST = pattern(
     rf"{_JOINT}(?P<word>(?P<first>{ORDINAL})(?:\s*+(?:,|ed?\s)\s*+(?P<second>{ORDINAL}))?[\s.]*+"
     r"(?:(?P<comma>comm[ai]|co(?:mm)?|c(?=\.(?!\s?[cp]))|cpv)|periodo|parte|inciso)(?![a-z])\.?)"
 )
+_ORDINAL_BEFORE = pattern(rf"(?<![a-z\d./]){ORDINAL}\s*+(?:ed?\s++{ORDINAL}\s*+)?$")
 _FOLLOWED_BY_VALUE = pattern(rf"\s*+(?:\d|(?:{'|'.join(_ORDINAL_WORDS)})\b(?!\s+(?:periodo|cui|il|l|quanto)))")
 _NEXT_VALUE = pattern(r"\s*+(?:(?P<dash>-)|(?P<to>al?\s)|,?\s*+(?:ed?|o|nonch[eéè])\s|,)\s*+(?:dal?\s++)?")
 # Words that name no part of their own: "e ss.", "u.c.", a stray "i)".
 _AND_FOLLOWING = pattern(r"[\s,]*+(?:e\s*+)?(?:(?:ss|segg?|sgg|seguenti|succ|u\.\s?c)(?![a-z])\.?|(?:punto\s++)?[a-z]\))")
+_CAPOVERSO = pattern(r"[\s,]*+(?:cpv\b\.?|capoverso)")
 _OWN_COMMA = pattern(r"[\s,]*+(?:comm[ai]|co\.)\s*+\d")
 _NOT_A_PART = pattern(r"\s*+(?:ann[io]|mesi|giorni|gg|euro|per\s?cento|volte)\b")
 _WORD_BREAKS = pattern(r"[^a-z0-9]")
@@ -81,6 +83,12 @@ def parse_articles_without_keyword(text: str, position: int) -> list[Member]:
     return reader.read() if reader.read_values("art", position, position) else []
 
 
+def ordinal_before(text: str, position: int, not_before: int) -> int:
+    """Where "secondo comma" starts, given where its "comma" does."""
+    ordinal = _ORDINAL_BEFORE.search(text, max(not_before, position - 24), position)
+    return ordinal.start() if ordinal and parse_provisions(text, ordinal.start()) else position
+
+
 class _ProvisionReader:
     def __init__(self, text: str, position: int, within: Provision) -> None:
         self.text, self.position = text, position
@@ -89,7 +97,7 @@ class _ProvisionReader:
         self.many_articles = False
 
     def read(self) -> list[Member]:
-        while len(self.members) < MAX_MEMBERS and (self._read_ordinal_first() or self._read_keyword()):
+        while len(self.members) < MAX_MEMBERS and (self._read_ordinal_first() or self._read_keyword() or self._read_second_paragraph()):
             if following := _AND_FOLLOWING.match(self.text, self.position):
                 self.position = following.end()
         if self.members:
@@ -109,6 +117,16 @@ class _ProvisionReader:
                 if "ultim" not in ordinal:
                     value = _canonical(ordinal.rstrip("o") if ordinal[0].isdigit() else ordinal)
                     self._add("comma" if match["comma"] else "periodo", value, match.start("word"))
+        return True
+
+    def _read_second_paragraph(self) -> bool:
+        """ "cpv." is an article's second comma."""
+        if not (self.has_article and (match := _CAPOVERSO.match(self.text, self.position))):
+            return False
+        self.position = match.end()
+        self._add("comma", "2", match.start())
+        if joint := _NEXT_VALUE.match(self.text, self.position):
+            self.read_values("art", joint.end(), joint.end())
         return True
 
     def _read_keyword(self) -> bool:

@@ -9,14 +9,16 @@ from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.model import Source
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.roles import mark_roles
-from judgments_dagster.citations.tables import SOURCE_TYPES
+from judgments_dagster.citations.tables import PLACE_NAMES, SOURCE_TYPES
 
 _ACT_REACH = 300  # characters after an act in which a bare article is taken as its own
 _COURT_REACH = 250
+_HEADING_REACH = 400  # the court named this early is the one that speaks as "questa Corte"
 _CONTINUES_BEFORE = pattern(r"(?:success|preced|seguent|citat|medesim|stess|dett|richiamat|menzionat)[oaie]\w{0,4}\s+(?:l')?$|cit\.\s*$|suo\s+$")
 _CONTINUES_AFTER = pattern(r"[\s,]*+(?:cit\b|citat|(?:sopra|su|già)\s?(?:citat|richiamat)|anzidett|predett|in\s+(?:esame|parola))")
 _SENTENCE_BREAK = pattern(r"[a-z)]{5}\.\s|\n\s*\n")
 _REVENUE_AGENCY = pattern(r"agenzia(?!\s+del(?:le\s+dogane|\s+territorio))|\bade\b")
+_REGION = pattern(r"\bregione\b(?:\s+del(?:la)?\b)?")
 _GLOSS = pattern(r"[\s.]{0,4}\(\s?(?:c\.?d\.\s?)?[\"“]?")
 _LEADING_DIGITS = pattern(r"\d*")
 GENERIC_TYPES = ("act", "decree", "other_document")
@@ -32,7 +34,11 @@ def _resolve_decisions(text: str, phrases: list[Decisions]) -> list[Citation]:
     citations = [citation for phrase in phrases for citation in phrase.citations]
     mark_roles(text, citations)
     named: Decisions | None = None
+    heading = next((phrase.court for phrase in phrases if phrase.court and phrase.start < _HEADING_REACH and not phrase.citations), None)
     for phrase in phrases:
+        if not phrase.court and heading and heading.type == "cass" and "questa corte" in text[max(0, phrase.start - 60) : phrase.end]:
+            phrase.assign(heading, from_context=True)
+            phrase.court = heading
         if phrase.court:
             named = phrase
         elif named and named.court and phrase.citations[0].role == "authority" and _within_reach(text, named, phrase):
@@ -131,6 +137,10 @@ class _ActContext:
             near = _REVENUE_AGENCY.search(self.text, max(0, act.start - 120), act.end + 40)
             if near:
                 return source._replace(body="AE")
+        if source.type == "legge_regionale" and source.year:
+            named = [*_REGION.finditer(self.text, max(0, act.start - 150), act.start)]
+            if named and (place := PLACE_NAMES.match(self.text, named[-1].end())):
+                return source._replace(body=place[0].region)
         family = act.family if source.type in GENERIC_TYPES else source.type
         if source.number:
             # "d.P.R. 602 cit.", "decreto n. 546 del 1992"

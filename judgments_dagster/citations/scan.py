@@ -6,7 +6,7 @@ from enum import Flag, auto
 from itertools import accumulate, groupby
 
 from judgments_dagster.citations.case_law import DECISION_WORDS
-from judgments_dagster.citations.numbering import pattern
+from judgments_dagster.citations.numbering import MONTHS, pattern
 from judgments_dagster.citations.tables import NAMED_ACTS, SOURCE_TYPES
 from judgments_dagster.lexicon import expand
 
@@ -42,12 +42,15 @@ def _as_tree(words: Iterable[str]) -> str:
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(reversed(branches))})"
 
 
-def mend_digits(folded: str) -> str:
-    """Undoes a scanner's letters in numbers, "6o2" and "l972", keeping the length."""
+def mend(folded: str) -> str:
+    """Undoes a scanner's letters in numbers ("6o2", "l972") and joins a month split over two lines, keeping the length."""
+    if "-\n" in folded:
+        folded = _SPLIT_WORD.sub(lambda split: f"{word}  " if (word := split[1] + split[2]) in MONTHS else split[0], folded)
     return _MISREAD_DIGIT.sub(lambda match: match[0].replace("o", "0").replace("l", "1"), folded)
 
 
-_MISREAD_DIGIT = pattern(r"[ol](?:(?<=\d[ol])o*(?=\d)(?<!del)|(?<=[\s/]l)(?=9[4-9]\d(?![\d/])))")
+_MISREAD_DIGIT = pattern(r"[ol](?:(?<=\d[ol])o*(?=\d)(?<!del)|(?<=[\s/]l)(?=9\d\d(?![\d/])))")
+_SPLIT_WORD = pattern(r"(?<=\d )([a-z]{2,7})-\n([a-z]{2,7})")
 # A word that lost its space or apostrophe, and where the citation starts in it.
 GLUED = {before + "art": len(before) for before in ("ex", "l", "dell", "dall", "all", "nell", "sull")}
 GLUED |= {before + "cass": len(before) for before in ("e", "cfr", "v")}

@@ -1,0 +1,1 @@
+"""From a file to a judgment: clean text, identity, sections and outcome."""

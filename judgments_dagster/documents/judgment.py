@@ -1,0 +1,33 @@
+"""A judgment's clean text with its structure."""
+
+from dataclasses import dataclass
+
+from judgments_dagster.documents.cleaning import join_pages
+from judgments_dagster.documents.parties import Parties, read_outcome, read_parties
+from judgments_dagster.documents.sections import Sections, find_sections
+from judgments_dagster.issues import Side
+
+
+@dataclass(frozen=True)
+class Judgment:
+    text: str
+    page_starts: list[int]
+    sections: Sections
+
+    @property
+    def parties(self) -> Parties:
+        return read_parties(self.text[: self.sections.facts])
+
+    @property
+    def outcome(self) -> Side:
+        return read_outcome(self.text[self.sections.ruling :], self.parties.brought_by)
+
+
+def clean_text(pages: list[str], *, is_pdf: bool) -> tuple[str, list[int]]:
+    # A text file stays as it is, so that offsets hold in the user's own copy.
+    return join_pages(pages) if is_pdf else (pages[0], [0])
+
+
+def structure(pages: list[str], *, is_pdf: bool) -> Judgment:
+    text, page_starts = clean_text(pages, is_pdf=is_pdf)
+    return Judgment(text, page_starts, find_sections(text))

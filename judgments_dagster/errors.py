@@ -1,0 +1,13 @@
+"""Errors whose message is written for the user, and shown without a traceback."""
+
+
+class JudgmentsError(Exception):
+    pass
+
+
+class BadInput(JudgmentsError):
+    """One file or one judgment cannot be processed. The others go on."""
+
+
+class RunStopped(JudgmentsError):
+    """A fault that would hit every judgment, such as a refused key. No judgment is marked as failed."""

@@ -1,0 +1,163 @@
+"""Reads and writes issues as XML, in our form and in the paper's Italian one."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple, TypeVar
+
+from lxml import etree
+
+from judgments_dagster.documents.identity import Identity
+from judgments_dagster.errors import BadInput
+from judgments_dagster.issues import IMPORTED, UNPRINTABLE, Extraction, Issue, Reference, ReferenceType, Side
+
+MAX_BYTES = 5 * 2**20
+
+Word = TypeVar("Word", bound=str)
+
+
+class Dialect(NamedTuple):
+    issues: str
+    issue: str
+    outcome: str
+    in_favour_of: str
+    facts: str
+    references: str
+    reasons: str
+    reasoning: str
+    summary: str
+    sides: dict[Side, str]
+    types: dict[ReferenceType, str]
+
+
+ITALIAN = Dialect(
+    *("questioni", "questione", "esito_questione", "favorevole_a", "premesse_fatto", "lista_riferimenti_diritto"),
+    *("motivo_citazione", "ragionamento_giudice", "riassunto"),
+    sides={"taxpayer": "contribuente", "tax_authority": "ufficio", "other": "other"},
+    types={"legislation": "norm", "case_law": "jur", "principle": "princ", "administrative_practice": "prassi_amm"},
+)
+ENGLISH = Dialect(
+    *("issues", "issue", "issue_outcome", "in_favour_of", "factual_premises", "legal_references"),
+    *("citation_reason", "judge_reasoning", "summary"),
+    sides={side: side for side in ITALIAN.sides},
+    types={type_: type_ for type_ in ITALIAN.types},
+)
+
+
+class XmlFile(NamedTuple):
+    extraction: Extraction
+    dialect: Dialect
+
+
+def write_xml(name: str, identity: Identity, extraction: Extraction, dialect: Dialect = ENGLISH) -> bytes:
+    root = etree.Element(dialect.issues)
+    _set(root, judgment=name, court=identity.court, number=identity.number or None, year=identity.year, extractor=extraction.extractor)
+    for issue in extraction.issues:
+        element = _add(root, dialect.issue, id=issue.id, title=issue.title)
+        _add(element, "text", issue.text)
+        _add(element, dialect.outcome, issue.outcome, **{dialect.in_favour_of: dialect.sides[issue.in_favour_of]})
+        facts, references, reasons = (_add(element, tag) for tag in (dialect.facts, dialect.references, dialect.reasons))
+        for fact in issue.facts:
+            _add(facts, "item", fact)
+        for reference in issue.references:
+            _add(references, "item", id=reference.id, type=dialect.types[reference.type], ref=reference.ref, urn=reference.urn, start=reference.start, end=reference.end)
+            if reference.reason:
+                _add(reasons, "item", reference.reason, id_ref=reference.id)
+        _add(element, dialect.reasoning, issue.reasoning)
+        _add(element, dialect.summary, issue.summary)
+    return etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
+
+
+def schema_error(xml: bytes) -> str | None:
+    schema = _schema()
+    return None if schema.validate(etree.fromstring(xml)) else str(schema.error_log)
+
+
+def read_xml(data: bytes) -> XmlFile:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True)
+    try:
+        root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
+    except etree.XMLSyntaxError as error:
+        raise BadInput(f"not well-formed XML: {error.msg}") from None
+    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+        raise BadInput("XML with a DOCTYPE or entities is refused")
+    for element in root.iter(etree.Element):
+        element.tag = etree.QName(element).localname.lower()
+    dialect = ITALIAN if root.tag in (ITALIAN.issues, ITALIAN.issue) else ENGLISH
+    if root.tag not in (dialect.issues, dialect.issue):
+        raise BadInput(f"the root element is <{root.tag}>, not <issues> or <questioni>")
+    elements = [root] if root.tag == dialect.issue else _children(root, {dialect.issue})
+    issues = [_read_issue(element, dialect, id_) for element, id_ in zip(elements, _ids(elements, "Q"), strict=True)]
+    return XmlFile(Extraction(extractor=root.get("extractor") or IMPORTED, issues=issues), dialect)
+
+
+def _read_issue(element: etree._Element, dialect: Dialect, issue_id: str) -> Issue:
+    _children(element, {"text", dialect.outcome, dialect.facts, dialect.references, dialect.reasons, dialect.reasoning, dialect.summary})
+    items = element.findall(f"{dialect.references}/*")
+    references = [
+        Reference(id=id_, type=_meaning(item, "type", ENGLISH.types, ITALIAN.types), ref=item.get("ref") or _text(item))
+        for item, id_ in zip(items, _ids(items, "D"), strict=True)
+    ]
+    for reason in element.iterfind(f"{dialect.reasons}/*"):
+        cited = re.split(r"[\s,;]+", reason.get("id_ref", "").upper())
+        for reference, item in zip(references, items, strict=True):
+            if item.get("id", "").strip().upper() in cited:
+                reference.reason = f"{reference.reason} {_text(reason)}".strip()
+    outcome = element.find(dialect.outcome)
+    has_side = outcome is not None and outcome.get(dialect.in_favour_of)
+    return Issue(
+        id=issue_id,
+        title=element.get("title", ""),
+        text=_text(*element.findall("text")),
+        outcome=_text(*element.findall(dialect.outcome)),
+        in_favour_of=_meaning(outcome, dialect.in_favour_of, ENGLISH.sides, ITALIAN.sides, {"other": "altro"}) if outcome is not None and has_side else "other",
+        facts=[text for facts in element.findall(dialect.facts) for item in list(facts) or [facts] if (text := _text(item))],
+        references=references,
+        reasoning=_text(*element.findall(dialect.reasoning)),
+        summary=_text(*element.findall(dialect.summary)),
+    )
+
+
+def _children(parent: etree._Element, allowed: set[str]) -> list[etree._Element]:
+    """Refuses an unknown element, which would otherwise be lost without a word."""
+    for child in parent:
+        if child.tag not in allowed:
+            raise BadInput(f"line {child.sourceline}: <{child.tag}> is not expected in <{parent.tag}>")
+    return list(parent)
+
+
+def _ids(elements: list[etree._Element], prefix: str) -> list[str]:
+    """The file's own ids, unless one is missing or repeated."""
+    ids = [element.get("id", "").strip() for element in elements]
+    return ids if all(ids) and len(set(ids)) == len(ids) else [f"{prefix}{place}" for place in range(1, len(ids) + 1)]
+
+
+def _meaning(element: etree._Element, attribute: str, *spellings: Mapping[Word, str]) -> Word:
+    meanings = {word: meaning for spelling in spellings for meaning, word in spelling.items()}
+    value = element.get(attribute, "").strip().lower()
+    if value not in meanings:
+        raise BadInput(f'line {element.sourceline}: {attribute}="{value}" is none of {", ".join(meanings)}')
+    return meanings[value]
+
+
+def _text(*elements: etree._Element) -> str:
+    return " ".join(" ".join("".join(map(str, element.itertext())) for element in elements).split())
+
+
+def _add(parent: etree._Element, tag: str, text: str | None = None, /, **attributes: str | int | None) -> etree._Element:
+    element = etree.SubElement(parent, tag)
+    element.text = text and UNPRINTABLE.sub(" ", text)
+    _set(element, **attributes)
+    return element
+
+
+def _set(element: etree._Element, **attributes: str | int | None) -> None:
+    for name, value in attributes.items():
+        if value is not None:
+            element.set(name, UNPRINTABLE.sub(" ", str(value)))
+
+
+@cache
+def _schema() -> etree.XMLSchema:
+    return etree.XMLSchema(etree.fromstring((files(__package__) / "issues.xsd").read_bytes()))

@@ -1,0 +1,78 @@
+"""Reads many files at once, each PDF in a worker process, with OCR for the pages that need it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TypeVar
+
+from pebble import ProcessExpired, ProcessPool
+
+from judgments_dagster.documents.files import File
+from judgments_dagster.documents.ocr import PAGE_SECONDS, recognize_page
+from judgments_dagster.documents.pages import Pages, read_pages
+from judgments_dagster.errors import BadInput, JudgmentsError
+from judgments_dagster.workers import CORES, in_order, process_pool
+
+FILE_SECONDS = 30
+
+Result = TypeVar("Result")
+# Runs in the worker too, so it must be a module's own function.
+Interpreter = Callable[[File, Pages], Result]
+
+
+def read_files(files: Iterable[File], interpret: Interpreter[Result]) -> Iterator[tuple[File, Result | BadInput]]:
+    """In the order given. A file that cannot be read gives its cause, and the others go on."""
+    with process_pool() as pool:
+
+        def submit(file: File) -> Future[Result | Pages]:
+            if not file.path.lower().endswith(".txt"):
+                return pool.schedule(_read, (file, interpret), timeout=FILE_SECONDS)
+            # Text cannot crash, and is read sooner than a worker starts.
+            done: Future[Result | Pages] = Future()
+            try:
+                done.set_result(_read(file, interpret))
+            except BadInput as error:
+                done.set_exception(error)
+            return done
+
+        for file, future in in_order(files, submit, ahead=32 * CORES):
+            try:
+                result = _result(future)
+                yield file, _interpret(file, _with_ocr(pool, file, result), interpret) if isinstance(result, Pages) else result
+            except BadInput as error:
+                yield file, error
+
+
+def _read(file: File, interpret: Interpreter[Result]) -> Result | Pages:
+    pages = read_pages(file.path)
+    return pages if pages.scanned else _interpret(file, pages, interpret)
+
+
+def _interpret(file: File, pages: Pages, interpret: Interpreter[Result]) -> Result:
+    if not any(text.strip() for text in pages.texts):
+        raise BadInput("the file holds no text")
+    return interpret(file, pages)
+
+
+def _with_ocr(pool: ProcessPool, file: File, pages: Pages) -> Pages:
+    tesseract = _tesseract()
+    futures = {n: pool.schedule(recognize_page, (file.path, n, tesseract), timeout=PAGE_SECONDS) for n in pages.scanned}
+    return pages._replace(texts=[_result(futures[n]) if n in futures else text for n, text in enumerate(pages.texts)])
+
+
+def _tesseract() -> Path:
+    from judgments_dagster.programs import ensure_program
+
+    try:
+        return ensure_program("tesseract", 5, otherwise="This scan needs it; give the judgment as text instead.")
+    except JudgmentsError as error:
+        raise BadInput(str(error)) from None
+
+
+def _result(future: Future[Result]) -> Result:
+    try:
+        return future.result()
+    except TimeoutError:
+        raise BadInput("the PDF library did not finish reading it in time") from None
+    except (ProcessExpired, MemoryError):
+        raise BadInput("the PDF library crashed on it") from None

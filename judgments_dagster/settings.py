@@ -1,0 +1,54 @@
+"""The JUDGMENTS_* environment variables."""
+
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from judgments_dagster.errors import JudgmentsError
+
+PREFIX = "JUDGMENTS_"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, str_strip_whitespace=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("judgments-dagster"))
+    database_url: SecretStr | None = None
+    celery_broker: SecretStr | None = None
+    whitelist: Path | None = None
+    mask_personal_data: bool = True
+
+    model: str | None = None
+    base_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    api_key: SecretStr | None = None
+    concurrency: int = Field(default=32, ge=1, le=2048)
+    budget_usd: float = Field(default=25, ge=0)
+    request_seconds: float = Field(default=300, gt=0)
+    context_tokens: int | None = Field(default=None, ge=4096)
+    price_input: float | None = Field(default=None, ge=0)
+    price_cached: float | None = Field(default=None, ge=0)
+    price_output: float | None = Field(default=None, ge=0)
+    request_options: dict[str, Any] = {}
+
+    @field_validator("home", "whitelist")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()
+
+    @property
+    def inbox(self) -> Path:
+        return self.home / "inbox"
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        # Without the values, since one may be a key.
+        problems = [f"{PREFIX}{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors()]
+        raise JudgmentsError("; ".join(problems)) from None
+    except ValueError:
+        raise JudgmentsError(f"{PREFIX}REQUEST_OPTIONS is not a JSON object") from None

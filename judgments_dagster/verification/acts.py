@@ -1,0 +1,171 @@
+"""Judges a claimed act or circular: the act first, then its article, then the parts below the article."""
+
+from dataclasses import replace
+
+from judgments_dagster.citations import Citation, Provision, Source
+from judgments_dagster.citations.display import standard_form
+from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.resolve import GENERIC_TYPES
+from judgments_dagster.citations.tables import SOURCE_TYPES
+from judgments_dagster.verification.evidence import Evidence
+from judgments_dagster.verification.proximity import Span, find_article, find_garbled_act
+from judgments_dagster.verification.verdict import Finding, removed
+
+_NEAR = 400  # characters between a bare article and an act that it may belong to
+
+
+def judge_act(claim: Citation, evidence: Evidence) -> Finding:
+    source, article = claim.source, claim.article
+    if source.type in GENERIC_TYPES and not source.number:
+        return _judge_bare_article(claim, evidence)
+    candidates = evidence.acts_by_number.get(source.number, []) if source.number else evidence.acts
+    mentions = [cited for cited in candidates if _same_act(source, cited.source)]
+    if not source.year and len({(cited.source.type, cited.source.year) for cited in mentions if cited.id}) > 1:
+        return removed("the judgment cites several acts with this number")
+    if mentions and (finding := _among_mentions(claim, mentions, evidence)):
+        return finding
+    if span := find_garbled_act(claim, evidence):
+        parts = _supported_parts(claim.provision, [], evidence, span)
+        return _finding(claim, source._replace(date=None) if source.number else source, parts, span, "its parts stand together in the text")
+    if mentions:
+        return removed(f"the judgment cites this act, but not its article {article}")
+    return _under_another_type(claim, evidence) or removed("the judgment does not cite this act")
+
+
+def _same_act(claimed: Source, cited: Source) -> bool:
+    if not _same_type(claimed.type, cited.type) or (claimed.body and cited.body and claimed.body != cited.body):
+        return False
+    # "r.d. 267/1942" is the bankruptcy law, its annex 1; but the civil code is not its preamble.
+    if claimed.annex and cited.annex and claimed.annex != cited.annex:
+        return False
+    if claimed.number:
+        return claimed.number == cited.number and (not claimed.year or not cited.year or claimed.year == cited.year)
+    if claimed.date:
+        return claimed.date == cited.date
+    return not claimed.year and (not cited.number or SOURCE_TYPES[claimed.type].scheme == "")
+
+
+def _same_type(claimed: str, cited: str) -> bool:
+    if claimed == cited or (claimed in ("act", "decree") and SOURCE_TYPES[cited].scheme == "nir"):
+        return True
+    return "delibera" in (claimed, cited) and claimed.startswith("delibera") and cited.startswith("delibera")
+
+
+def _among_mentions(claim: Citation, mentions: list[Citation], evidence: Evidence) -> Finding | None:
+    source = max(mentions, key=lambda cited: (bool(cited.source.year), bool(cited.source.body))).source
+    if claim.source.date and (dated := next((m for m in mentions if m.source.date == claim.source.date), None)):
+        source = source._replace(date=dated.source.date)
+    if not source.body and claim.source.body and _names_body(claim.source, evidence):
+        source = source._replace(body=claim.source.body)
+    if not claim.article:
+        whole = min(mentions, key=lambda cited: bool(cited.provision))
+        parts = _supported_parts(claim.provision, mentions, evidence, (whole.start, whole.end))
+        return _finding(claim, source._replace(annex=claim.source.annex and source.annex), parts, (whole.start, whole.end))
+    same = [cited for cited in mentions if cited.article == claim.article]
+    same = same or [cited for cited in evidence.acts if cited.article == claim.article and _may_be_of(cited, mentions)]
+    if exact := next((cited for cited in same if cited.provision == claim.provision and not cited.from_context), None):
+        same = [exact]
+    if same:
+        best = max(same, key=lambda cited: (len(set(cited.provision) & set(claim.provision)), not cited.from_context, -len(cited.provision)))
+        source = source._replace(annex=best.source.annex) if best in mentions else source
+        parts = _supported_parts(claim.provision, same, evidence, (best.start, best.end))
+        return _finding(claim, source, parts, (best.start, best.end))
+    # "art. 937" for "art. 1, comma 937"
+    as_comma = [cited for cited in mentions if cited.article and cited.provision[1:2] == (("comma", claim.article),)]
+    if len(claim.article) > 2 and len({cited.article for cited in as_comma}) == 1:
+        return _finding(claim, source, as_comma[0].provision[:2], (as_comma[0].start, as_comma[0].end))
+    for cited in mentions:
+        if span := find_article(claim.article, evidence, (cited.start, cited.end)):
+            parts = _supported_parts(claim.provision, [], evidence, span)
+            return _finding(claim, source, parts, span, "the article stands next to this act in the text")
+    return None
+
+
+def _names_body(source: Source, evidence: Evidence) -> bool:
+    """Whether the judgment anywhere names the region or the issuer that the claim adds."""
+    if source.body == "AE":
+        return "entrate" in evidence.folded
+    name = standard_form(Source(source.type, body=source.body)).split()[-1].lower()
+    return name[:-1] in evidence.folded
+
+
+def _may_be_of(bare: Citation, mentions: list[Citation]) -> bool:
+    """Whether an article that the text gives without its act can be this act's."""
+    if bare.source.type in ("act", "decree") and not bare.source.number:
+        return True
+    distance = min(abs(bare.start - cited.start) for cited in mentions)
+    return bare.from_context and distance < _NEAR and bare.end - bare.start < 25
+
+
+def _supported_parts(claimed: Provision, same_article: list[Citation], evidence: Evidence, span: Span) -> Provision:
+    """The claim down to the deepest part that the judgment names."""
+    if any(cited.provision[: len(claimed)] == claimed for cited in same_article):
+        return claimed
+    best: Provision = ()
+    for cited in dict.fromkeys(cited.provision for cited in same_article) or [()]:
+        steps = {_alike(step) for step in cited}
+        levels = {level for level, _ in steps}
+        parts = []
+        for step in claimed:
+            # A comma that this very citation gives otherwise cannot lend its letter to another.
+            if step[0] == "art" or _alike(step) in steps or (_alike(step)[0] not in levels and _named_nearby(step, evidence, span)):
+                parts.append(step)
+            elif step[0] != "comma" or "comma" in levels:
+                break
+        best = max(best, tuple(parts), key=len)
+    if len(best) < 2 <= len(claimed) and _named_nearby(claimed[1], evidence, span):
+        return claimed[:2]
+    return best
+
+
+def _alike(step: tuple[str, str]) -> tuple[str, str]:
+    return ("num" if step[0] == "punto" else step[0]), step[1]
+
+
+def _named_nearby(step: tuple[str, str], evidence: Evidence, span: Span) -> bool:
+    """For "il successivo comma 3", which has no article and so is no citation of its own."""
+    if step[0] not in ("comma", "let"):
+        return False
+    wanted = evidence.loose_parts.get(step, ())
+    return any(span[0] - _NEAR < position < span[1] + 4 * _NEAR for position in wanted)
+
+
+def _finding(claim: Citation, source: Source, provision: Provision, span: Span, reason: str = "the judgment cites it") -> Finding:
+    claimed = claim.source
+    doubts = []
+    if provision != claim.provision:
+        doubts.append(f"does not give its {standard_form(Source('act'), tuple(step for step in claim.provision if step not in provision))}")
+    if claimed.date and claimed.date != source.date:
+        doubts.append("does not give this date")
+    if claimed.year and claimed.year != source.year:
+        doubts.append("does not give this year")
+    if claimed.type != source.type and not _same_type(claimed.type, source.type):
+        doubts.append(f"cites a {SOURCE_TYPES[source.type].label} with this number and year")
+    reason = f"the judgment {' and '.join(doubts)}" if doubts else reason
+    return Finding("repaired" if doubts else "kept", reason, standard_form(source, provision), identify(source, provision), *span)
+
+
+def _under_another_type(claim: Citation, evidence: Evidence) -> Finding | None:
+    """ "d.l. 546/1992" for "d.lgs. 546/1992"."""
+    source = claim.source
+    if not (source.number and source.year):
+        return None
+    others = [
+        cited
+        for cited in evidence.acts
+        if (cited.source.number, cited.source.year, cited.kind) == (source.number, source.year, claim.kind)
+        and cited.source.type != source.type
+        and (not claim.article or cited.article == claim.article)
+    ]
+    return _among_mentions(claim, others, evidence) if len({cited.source.type for cited in others}) == 1 else None
+
+
+def _judge_bare_article(claim: Citation, evidence: Evidence) -> Finding:
+    same = [cited for cited in evidence.acts if claim.article and cited.article == claim.article]
+    if not same:
+        return removed("the judgment does not cite this article")
+    acts = {cited.source._replace(date=None) for cited in same if cited.id}
+    best = max(same, key=lambda cited: bool(cited.id))
+    source = best.source if len(acts) == 1 else Source("act")
+    parts = _supported_parts(claim.provision, same, evidence, (best.start, best.end))
+    return _finding(replace(claim, source=source), source, parts, (best.start, best.end))

@@ -1,0 +1,83 @@
+"""Judges a claimed precedent on its court, number and year."""
+
+from judgments_dagster.citations import Citation, Source
+from judgments_dagster.citations.display import standard_form
+from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.tables import SOURCE_TYPES
+from judgments_dagster.verification.evidence import Evidence
+from judgments_dagster.verification.proximity import Span, find_garbled_decision, names_court, year_is_mistyped
+from judgments_dagster.verification.verdict import Finding, removed
+
+_NOT_A_PRECEDENT = {
+    "own_number": "this is the judgment's own number",
+    "appealed_decision": "this is the decision under appeal, not a precedent",
+}
+
+
+def judge_decision(claim: Citation, evidence: Evidence, *, in_prose: bool) -> Finding:
+    source = claim.source
+    numbered = [cited for cited in evidence.decisions.get(source.number, ()) if _same_year(source, cited, evidence)]
+    # Prose may tell the case's own history; a reference must be a precedent.
+    usable = [c for c in numbered if c.role == "authority" or (in_prose and _same_court(source, c.source))]
+    usable.sort(key=lambda cited: (not cited.id, not source.date or cited.source.date != source.date))
+    if len({(cited.source.year, cited.id) for cited in usable if cited.id}) > 1 and not source.year:
+        return removed("the judgment cites several decisions with this number")
+    if agreeing := [cited for cited in usable if _same_court(source, cited.source)]:
+        return _confirm(claim, next((c for c in agreeing if c.provision == claim.provision), agreeing[0]), evidence)
+    if usable and source.year:
+        if len({cited.source._replace(date=None) for cited in usable}) > 1:
+            return removed("the judgment cites this number and year only from other courts")
+        cited = usable[0]
+        return _finding(cited.source, (cited.start, cited.end), f"the judgment cites {standard_form(cited.source)}")
+    if numbered and numbered[0].role != "authority":
+        return removed(_NOT_A_PRECEDENT[numbered[0].role])
+    if evidence.own_number == (int(source.number or 0), source.year):
+        return removed(_NOT_A_PRECEDENT["own_number"])
+    if span := find_garbled_decision(source, evidence):
+        return _finding(source._replace(date=None), span, "the judgment does not give this date" if source.date else None)
+    return removed("the judgment does not cite this decision")
+
+
+def _same_year(claimed: Source, cited: Citation, evidence: Evidence) -> bool:
+    if cited.source.year:
+        return claimed.year in (None, cited.source.year)
+    written = evidence.text[cited.start : cited.end].rpartition("/")
+    return not claimed.year or not written[1] or year_is_mistyped(claimed.year, written[2].strip())
+
+
+def _same_court(claimed: Source, cited: Source) -> bool:
+    """Whether the two can be one court. The tax courts changed their names in 2022, not their numbering."""
+    if claimed.body and cited.body and claimed.body != cited.body:
+        return False
+    families = [SOURCE_TYPES[source.type].family or source.type for source in (claimed, cited)]
+    if "tax_court" in families:
+        return all(family in ("tax_court", "decision", "first_degree", "second_degree") for family in families)
+    return families[0] == families[1] or "decision" in families
+
+
+def _confirm(claim: Citation, cited: Citation, evidence: Evidence) -> Finding:
+    claimed, source, span = claim.source, cited.source, (cited.start, cited.end)
+    doubt = None
+    if not source.year and claimed.year:
+        if "/" in evidence.text[cited.start : cited.end]:
+            source = source._replace(year=claimed.year)
+        else:
+            doubt = "the judgment does not give this year"
+    if not identify(source) and identify(claimed) and source.year:
+        # The parser found no court for it. The claimed one passes only if the text names it nearby.
+        if names_court(claimed, evidence, span):
+            source = claimed._replace(date=source.date)
+        else:
+            doubt = "the judgment does not say which court gave it"
+    if claimed.date and claimed.date != source.date:
+        doubt = "the judgment does not give this date"
+    if claimed.series == "PEN" and source.series != "PEN":
+        doubt = "the judgment does not cite it as a criminal decision"
+    provision = claim.provision if claim.provision == cited.provision else ()
+    if provision != claim.provision:
+        doubt = "the judgment does not cite this point"
+    return _finding(source, span, doubt)._replace(ref=standard_form(source, provision), source_id=identify(source, provision))
+
+
+def _finding(source: Source, span: Span, doubt: str | None) -> Finding:
+    return Finding("repaired" if doubt else "kept", doubt or "the judgment cites it", standard_form(source), identify(source), *span)

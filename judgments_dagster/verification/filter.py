@@ -1,0 +1,154 @@
+"""Applies the verdicts to an extraction: its references first, then its prose."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from judgments_dagster.citations import Citation, Provision, Source, find_citations
+from judgments_dagster.citations.resolve import GENERIC_TYPES
+from judgments_dagster.issues import Issue, Reference, ReferenceType
+from judgments_dagster.verification.acts import judge_act
+from judgments_dagster.verification.decisions import judge_decision
+from judgments_dagster.verification.evidence import DIGITS, Evidence
+from judgments_dagster.verification.proximity import find_words
+from judgments_dagster.verification.verdict import Finding, Verdict, removed
+from judgments_dagster.verification.whitelist import Whitelist, load_whitelist
+
+MARKER = "[citazione rimossa]"
+_GLOSS = re.compile(r"\([^()]*\)")
+_NAMES_A_PRINCIPLE = re.compile(r"\W*principi[oi]?\b(?! di diritto)", re.IGNORECASE)
+_NAMES_AN_ACT = re.compile(r"\b(?:legge|decreto|codice|statuto|regolamento|convenzione|trattato|direttiva|circolare|delibera|testo unico|tariffa|costituzione|cedu|ccnl)", re.IGNORECASE)
+_NAMES_A_COURT = re.compile(r"\b(?:cass|corte|c\.?t\.?[prc]|cgt|cgue|commissione|tribunale|tar|consiglio|sezioni|ss\.?uu)", re.IGNORECASE)
+_SENTENCE_ENDS = re.compile(r"\s*$|\s+[A-ZÈ]")
+
+
+class Verified(NamedTuple):
+    issues: list[Issue]
+    verdicts: list[Verdict]
+
+
+class _Judged(NamedTuple):
+    type: ReferenceType
+    text: str
+    id: str | None
+    finding: Finding
+
+
+def verify(
+    text: str,
+    issues: list[Issue],
+    whitelist: Whitelist | None = None,
+    *,
+    citations: list[Citation] | None = None,
+    own_number: tuple[int | None, int | None] | None = None,
+) -> Verified:
+    """The issues with only the citations that `text` supports, and a verdict on each citation that they had.
+
+    `citations` saves parsing the text again. `own_number` is the judgment's number and year, if its text lacks them.
+    """
+    evidence = Evidence(text, find_citations(text) if citations is None else citations, own_number)
+    issue_filter = _IssueFilter(evidence, whitelist or load_whitelist())
+    return Verified([issue_filter.apply(issue) for issue in issues], issue_filter.verdicts)
+
+
+def claims_a_principle(reference: Reference) -> bool:
+    return reference.type == "principle" or bool(_NAMES_A_PRINCIPLE.match(reference.ref))
+
+
+class _IssueFilter:
+    def __init__(self, evidence: Evidence, whitelist: Whitelist) -> None:
+        self.evidence, self.whitelist = evidence, whitelist
+        self.verdicts: list[Verdict] = []
+        self._judged_acts: dict[tuple[Source, Provision], Finding] = {}
+
+    def apply(self, issue: Issue) -> Issue:
+        kept: dict[str, Reference] = {}
+        for reference in issue.references:
+            supported = {}
+            for judged in self._judge_reference(reference):
+                self._record(issue, "legal_references", reference.id, judged)
+                if judged.finding.verdict != "removed":
+                    supported[judged.finding.ref] = judged
+            for place, (ref, judged) in enumerate(supported.items(), 1):
+                finding = judged.finding
+                if earlier := kept.get(ref):
+                    earlier.reason += "" if reference.reason in earlier.reason else f" {reference.reason}"
+                    continue
+                member_id = f"{reference.id}.{place}" if len(supported) > 1 else reference.id
+                kept[ref] = Reference(id=member_id, type=judged.type, ref=ref, reason=reference.reason, urn=finding.source_id, start=finding.start, end=finding.end)
+        issue = issue.model_copy(update={"references": list(kept.values())})
+        return issue.rewrite_prose(lambda field, prose: self._clean_prose(issue, field, prose))
+
+    def _record(self, issue: Issue, field: str, reference_id: str | None, judged: _Judged) -> None:
+        finding = judged.finding
+        self.verdicts.append(
+            Verdict(
+                issue=issue.id, field=field, reference=reference_id, type=judged.type, text=judged.text, id=judged.id,
+                verdict=finding.verdict, source_id=finding.source_id, reason=finding.reason, start=finding.start, end=finding.end,
+            )
+        )
+
+    def _judge_reference(self, reference: Reference) -> list[_Judged]:
+        words = reference.ref
+        claims = find_citations(words)
+        # An article of something that the parser cannot name must be found with that name.
+        claims = [claim for claim in claims if claim.source.type not in GENERIC_TYPES or claim.source.number or len(words) - claim.end + claim.start < 4]
+        judged = [self._judge_claim(claim, words, in_prose=False) for claim in claims]
+        if len(judged) == 1:
+            judged = [judged[0]._replace(text=words)]
+        if claims_a_principle(reference) and (not claims or claims[0].start > 10):
+            return [_Judged("principle", words, None, self.whitelist.judge(words, self.evidence)), *judged]
+        return judged or [_Judged(reference.type, words, None, self._judge_unreadable(reference))]
+
+    def _judge_unreadable(self, reference: Reference) -> Finding:
+        words = " ".join(_GLOSS.sub(" ", reference.ref).split())
+        names_a_source = DIGITS.search(words) or (reference.type != "case_law" and _NAMES_AN_ACT.search(words))
+        if names_a_source and (span := find_words(words, self.evidence)) and (reference.type != "case_law" or _NAMES_A_COURT.search(words)):
+            return Finding("kept", "its words stand together in the text", words, None, *span)
+        return removed("names no source that the judgment cites")
+
+    def _judge_claim(self, claim: Citation, words: str, *, in_prose: bool) -> _Judged:
+        written = words[claim.start : claim.end]
+        if claim.kind == "case_law":
+            finding = judge_decision(claim, self.evidence, in_prose=in_prose)
+        else:
+            finding = self._judge_act(claim)
+            if finding.verdict == "removed" and claim.from_context and claim.article and in_prose:
+                # The act was the parser's inference, not the model's word.
+                finding = self._judge_act(replace(claim, source=Source("act")))
+        if finding.verdict == "kept" and (foreign := self._foreign_number(claim, written)):
+            finding = finding._replace(verdict="repaired", reason=f"the judgment does not have its number {foreign}")
+        return _Judged(claim.kind, written, claim.id, finding)
+
+    def _judge_act(self, claim: Citation) -> Finding:
+        if (key := (claim.source, claim.provision)) not in self._judged_acts:
+            self._judged_acts[key] = judge_act(claim, self.evidence)
+        return self._judged_acts[key]
+
+    def _foreign_number(self, claim: Citation, written: str) -> str | None:
+        """A section or a second date in a decision's citation, which the standard form leaves out."""
+        if claim.kind != "case_law":
+            return None
+        year = str(claim.source.year)
+        numbers = [digits.lstrip("0") for digits in DIGITS.findall(written)]
+        own = {claim.source.number, year, year[2:].lstrip("0"), *(part.lstrip("0") for part in (claim.source.date or "").split("-"))}
+        return next((number for number in numbers if number not in own and number not in self.evidence.numbers), None)
+
+    def _clean_prose(self, issue: Issue, field: str, prose: str) -> str:
+        pieces, done = [], 0
+        for _, members in groupby(find_citations(prose), key=lambda claim: claim.phrase):
+            claims = list(members)
+            judged = [self._judge_claim(claim, prose, in_prose=True) for claim in claims]
+            for member in judged:
+                self._record(issue, field, None, member)
+            if all(member.finding.verdict == "kept" for member in judged):
+                continue
+            # A list's members share their words, so the whole phrase is written anew.
+            start, end = min(claim.start for claim in claims), max(claim.end for claim in claims)
+            if prose[end - 1] == "." and _SENTENCE_ENDS.match(prose, end):
+                end -= 1
+            rewritten = "; ".join(dict.fromkeys(member.finding.ref or MARKER for member in judged))
+            pieces += [prose[done:start], rewritten.removesuffix(".") if prose.startswith(".", end) else rewritten]
+            done = end
+        return "".join([*pieces, prose[done:]])

@@ -1,0 +1,36 @@
+"""What the filter concludes about one citation."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from judgments_dagster.issues import ReferenceType
+
+Outcome = Literal["kept", "repaired", "removed"]
+
+
+class Finding(NamedTuple):
+    verdict: Outcome
+    reason: str
+    ref: str = ""  # the supported citation in standard form
+    source_id: str | None = None
+    start: int | None = None
+    end: int | None = None
+
+
+def removed(reason: str) -> Finding:
+    return Finding("removed", reason)
+
+
+class Verdict(BaseModel):
+    issue: str
+    field: str
+    reference: str | None  # None in prose
+    type: ReferenceType
+    text: str
+    id: str | None  # what the model's words denote
+    verdict: Outcome
+    source_id: str | None  # what the judgment cites
+    reason: str
+    start: int | None
+    end: int | None

@@ -1,0 +1,38 @@
+"""Compares Italian phrases whatever their articles, prepositions and endings."""
+
+import re
+from functools import lru_cache
+
+from judgments_dagster.lexicon import fold, unaccent
+
+STOP_WORDS = frozenset(
+    "a ad agli ai al all alla alle allo che con cui d da dagli dai dal dall dalla dalle dallo degli dei del dell della delle "  # noqa: SIM905
+    "dello di e ed fra gli i il in l la le lo negli nei nel nell nella nelle nello o per su sugli sui sul sull sulla sulle "
+    "tra un una uno".split()
+)
+_FRAME = frozenset(("principio", "principi", "generale", "generali", "cd", "c"))
+# Nearly every judgment has these words, mostly not as a principle.
+_EVERYDAY = frozenset(("domand", "difes", "cass", "competen", "attribuzion", "motivazion", "dispositiv", "benefic", "prov", "special"))
+_WORD = re.compile(r"[a-z]+|\d+")
+# "inerenza" and "inerenti" share a stem; "legalità" and "legale" do not.
+_ENDING = re.compile(r"(?<=[ae]n)[zt][aei]$|(?<=[cg])h[ei]$|i?[aeio]$")
+_LEFT_OUT = r"\W+(?:\w+\W+){0,2}?"
+
+Stems = tuple[str, ...]
+
+
+def stems(phrase: str) -> Stems:
+    words = _WORD.findall(unaccent(fold(phrase)).replace("eguaglianz", "uguaglianz"))
+    return tuple(_ENDING.sub("", word) if len(word) > 3 else word for word in words if word not in STOP_WORDS | _FRAME)
+
+
+@lru_cache(maxsize=4096)
+def phrase_pattern(phrase: Stems) -> re.Pattern[str]:
+    """Matches the phrase in folded text without accents, in any inflection, and two words also swapped."""
+    words = [("[eu]" + stem[1:] if stem == "uguaglian" else stem) + r"(?:[zth]?i?[aeio])?\b" for stem in phrase]
+    if len(phrase) == 1 and phrase[0] in _EVERYDAY:
+        return re.compile(rf"\b(?:principi|criteri|diritt|obblig)\w*{_LEFT_OUT}{words[0]}")
+    # "non contestazione" is no "non vi è stata contestazione".
+    gap = r"\W+" if phrase[0] == "non" else _LEFT_OUT
+    orders = [words, words[::-1]] if len(words) == 2 and phrase[0] != "non" else [words]
+    return re.compile(r"\b(?:" + "|".join(gap.join(order) for order in orders) + ")")
