@@ -22,7 +22,11 @@ def score(data, name, report=print):
         found = {citation.id for citation in find_citations(text) if citation.id}
         if name.startswith("cases"):
             found = {re.sub(r"(~art\w+)-.*", r"\1", identifier) for identifier in found}
-        right, extra, missed = right + len(found & expected), extra + len(found - expected), missed + len(expected - found)
+        right, extra, missed = (
+            right + len(found & expected),
+            extra + len(found - expected),
+            missed + len(expected - found),
+        )
         if found != expected:
             report(f"  {label!r}\n    extra {sorted(found - expected)}\n    missed {sorted(expected - found)}")
     return right, extra, missed

@@ -7,7 +7,18 @@ from pathlib import Path
 
 from judgments_dagster.citations import find_citations
 
-HOSTILE = ["1", "art. ", "art. 1, ", "Cass. n. 1/2020, ", "sentenza n. ", "d.lgs. ", " ", "1/", "l. 1/90 e ", "comma 1 "]
+HOSTILE = [
+    "1",
+    "art. ",
+    "art. 1, ",
+    "Cass. n. 1/2020, ",
+    "sentenza n. ",
+    "d.lgs. ",
+    " ",
+    "1/",
+    "l. 1/90 e ",
+    "comma 1 ",
+]
 
 
 def best_seconds(function, texts, repeat=15):

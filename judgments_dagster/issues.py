@@ -1,19 +1,16 @@
 """A legal issue, as extractors produce it and as exports carry it."""
 
-import re
 from collections.abc import Callable
 from typing import Literal, Self
 
 from pydantic import BaseModel
 
-Side = Literal["taxpayer", "tax_authority", "other"]
+from judgments_dagster.sides import Side
+
 ReferenceType = Literal["legislation", "case_law", "principle", "administrative_practice"]
 
 RULES = "rules"
 IMPORTED = "imported"
-
-# Neither XML nor PostgreSQL can hold these.
-UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Reference(BaseModel):
@@ -46,18 +43,24 @@ class Issue(BaseModel):
             "text": rewrite("text", self.text),
             "outcome": rewrite("issue_outcome", self.outcome),
             "facts": [rewrite("factual_premises", fact) for fact in self.facts],
-            "references": [r.model_copy(update={"reason": rewrite("citation_reason", r.reason)}) for r in self.references],
+            "references": [
+                r.model_copy(update={"reason": rewrite("citation_reason", r.reason)}) for r in self.references
+            ],
             "reasoning": rewrite("judge_reasoning", self.reasoning),
             "summary": rewrite("summary", self.summary),
         }
         return self.model_copy(update=changes)
 
 
+class Conversation(BaseModel):
+    """What step 2 needs to continue step 1. A judgment too long for the model is read in several parts."""
+
+    part_limit: int
+    replies: list[str]  # to each part, as the model gave them
+    issues: list[int]  # how many each part gave
+
+
 class Extraction(BaseModel):
     extractor: str  # RULES, IMPORTED or a model's name
     issues: list[Issue]
-    # False between the two steps of a model's extraction.
-    detailed: bool = True
-    # For a judgment too long for one request: how many parts it was read in, and the part of each issue.
-    part_limit: int | None = None
-    issue_parts: list[int] = []
+    conversation: Conversation | None = None  # set only while the issues lack their details

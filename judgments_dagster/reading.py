@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from datetime import date
 from pathlib import Path
 from typing import TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
-from judgments_dagster.documents.files import File
+from judgments_dagster.citations import Citation, find_citations
+from judgments_dagster.documents.files import Complaint, File
+from judgments_dagster.documents.identity import Identity, name_of, read_identity
+from judgments_dagster.documents.judgment import Judgment, clean_text, structure
 from judgments_dagster.documents.ocr import PAGE_SECONDS, recognize_page
 from judgments_dagster.documents.pages import Pages, read_pages
 from judgments_dagster.errors import BadInput, JudgmentsError
@@ -38,9 +42,33 @@ def read_files(files: Iterable[File], interpret: Interpreter[Result]) -> Iterato
         for file, future in in_order(files, submit, ahead=32 * CORES):
             try:
                 result = _result(future)
-                yield file, _interpret(file, _with_ocr(pool, file, result), interpret) if isinstance(result, Pages) else result
+                yield (
+                    file,
+                    _interpret(file, _with_ocr(pool, file, result), interpret) if isinstance(result, Pages) else result,
+                )
             except BadInput as error:
                 yield file, error
+
+
+def read_all(
+    files: Iterable[File], interpret: Interpreter[Result], complain: Complaint
+) -> Iterator[tuple[File, Result]]:
+    for file, result in read_files(files, interpret):
+        if isinstance(result, BadInput):
+            complain(file.path, str(result))
+        else:
+            yield file, result
+
+
+def as_document(file: File, pages: Pages) -> tuple[str, Identity, Judgment]:
+    judgment = structure(pages.texts, is_pdf=pages.is_pdf)
+    identity = read_identity(judgment.text, file.name)
+    return name_of(identity, judgment.text), identity, judgment
+
+
+def as_cited_text(file: File, pages: Pages) -> tuple[date | None, str, list[Citation]]:
+    text = clean_text(pages.texts, is_pdf=pages.is_pdf)[0]
+    return read_identity(text, file.name).filed_on, text, find_citations(text)
 
 
 def _read(file: File, interpret: Interpreter[Result]) -> Result | Pages:

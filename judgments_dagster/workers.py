@@ -29,7 +29,9 @@ def process_pool(size: int = CORES) -> Iterator[ProcessPool]:
         pool.join()
 
 
-def in_order(items: Iterable[Item], submit: Callable[[Item], Future[Result]], ahead: int) -> Iterator[tuple[Item, Future[Result]]]:
+def in_order(
+    items: Iterable[Item], submit: Callable[[Item], Future[Result]], ahead: int
+) -> Iterator[tuple[Item, Future[Result]]]:
     """Each item with its future, with at most `ahead` submitted and not yet taken."""
     waiting: deque[tuple[Item, Future[Result]]] = deque()
     for item in items:

@@ -52,7 +52,9 @@ _DETAIL = pattern(
     r"|(?P<word>)(?=[a-z]))"
 )
 _OWN_DATE = pattern(rf"[\s,]*+del\s*+{DATE}")
-_MISREAD_LAW = pattern(rf"(?P<decree>d\.\s?)?[i1]\.(?=\s*+(?:(?:n\.\s*+)?\d{{1,4}}\s?(?:/|del\s)\s?\d\d|{DATE}[\s,]*+n))")
+_MISREAD_LAW = pattern(
+    rf"(?P<decree>d\.\s?)?[i1]\.(?=\s*+(?:(?:n\.\s*+)?\d{{1,4}}\s?(?:/|del\s)\s?\d\d|{DATE}[\s,]*+n))"
+)
 _EC_TREATY = pattern(r"ce(?=\s*+(?:[,.;:)]|$|ed?\s))")
 _NOT_AN_ACT_NUMBER = pattern(r"\s*+(?:%|[.,]\d|ann[io]\b|mesi\b|giorni\b|euro\b)")
 _SERIES_ISSUERS = {issuer.series: key for key, issuer in ISSUERS.items() if issuer.series}
@@ -130,8 +132,12 @@ def parse_numbering(text: str, type_: SourceType, start: int, position: int) -> 
     if type_.key == "regolamento" and not marks and int(number or 0) < 100:
         type_ = SOURCE_TYPES["regolamento_comunale"] if number else type_
     # "l. 5" and "risposta 3" are too common to be citations; "d.P.R. n. 600" is one.
-    stands_alone = bool((number and year) or (date and type_.key in _KNOWN_BY_DATE) or (number and type_.key in _KNOWN_BY_NUMBER))
-    return Act(Source(type_.key, number, year, date, body, series=series), start, end, type_.family, stands_alone=stands_alone)
+    stands_alone = bool(
+        (number and year) or (date and type_.key in _KNOWN_BY_DATE) or (number and type_.key in _KNOWN_BY_NUMBER)
+    )
+    return Act(
+        Source(type_.key, number, year, date, body, series=series), start, end, type_.family, stands_alone=stands_alone
+    )
 
 
 _KNOWN_BY_DATE = {"dm", "dpcm", "dpr", "decreto_direttoriale", "provvedimento", "circolare", "risoluzione"}
@@ -141,7 +147,9 @@ _KNOWN_BY_NUMBER = {"dpr", "dlgs", "circolare", "delibera_consiglio", "delibera_
 
 def _is_other_number(text: str, detail: re.Match[str]) -> bool:
     """An amount, or the number of the next paragraph: "la citata direttiva. 6. Questa Corte"."""
-    return bool(_NOT_AN_ACT_NUMBER.match(text, detail.end()) or (detail[0][0] == "." and text.startswith(".", detail.end())))
+    return bool(
+        _NOT_AN_ACT_NUMBER.match(text, detail.end()) or (detail[0][0] == "." and text.startswith(".", detail.end()))
+    )
 
 
 def _by_name(text: str, start: int) -> Act | None:

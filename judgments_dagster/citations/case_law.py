@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 
 from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.model import Source
-from judgments_dagster.citations.numbering import DATE, MONTHS, NUMBER_SIGN, YEAR, full_year, pattern, plain_number, read_date
+from judgments_dagster.citations.numbering import (
+    DATE,
+    MONTHS,
+    NUMBER_SIGN,
+    YEAR,
+    full_year,
+    pattern,
+    plain_number,
+    read_date,
+)
 from judgments_dagster.citations.provisions import MAX_MEMBERS, parse_provisions
 from judgments_dagster.citations.tables import COURT_NAMES, PLACE_NAMES, PLACES, SOURCE_TYPES, SourceType
 
@@ -42,15 +51,21 @@ _ELEMENT = pattern(
     r")(?![a-zà-ù])"
     r"|(?=[a-z]))"
 )
-_PLACE_LEAD_IN = pattern(r"[\s,.(-]*+(?:(?:di|del(?:l[ae]?)?|per(?:\s+(?:il|l[ae]?))?)(?![a-z])[\s']*+)?(?:regione\s++)?")
+_PLACE_LEAD_IN = pattern(
+    r"[\s,.(-]*+(?:(?:di|del(?:l[ae]?)?|per(?:\s+(?:il|l[ae]?))?)(?![a-z])[\s']*+)?(?:regione\s++)?"
+)
 _SEATED_AT = pattern(rf"[\s,.(-]*+sez(?:ione)?[\s.]*+{_SECTION_NAME}")
 _NUMBER_NEXT = pattern(rf"[\s,]*+(?:(?:sent|ord)[a-z]*+[\s.]*+)?{NUMBER_SIGN}\d++(?!\s?/|\s+del\b)")
 _DATED = pattern(rf"\s*+(?:(?:,|ed?\s)\s*+(?:n\.\s*+)?\d{{1,6}}\s*+){{0,20}}(?:del(?:l')?\s*+\d|/\s*+\d)")
-_DOCKET = pattern(r"[\s,]*+(?:del\s++)?(?:r\.?\s?g\.?(?:[ra]\b)?(?![a-z])(?![\s.]*+(?:[ra]\.\s*+)?[n\d])|ruolo\s+generale)")
+_DOCKET = pattern(
+    r"[\s,]*+(?:del\s++)?(?:r\.?\s?g\.?(?:[ra]\b)?(?![a-z])(?![\s.]*+(?:[ra]\.\s*+)?[n\d])|ruolo\s+generale)"
+)
 _REPORTED = pattern(r"[^;)]{0,45}?\brv\.?\s*+\d")
 _POINTS = pattern(r"(?:,[^,;()]{1,30}){0,5}?,\s*+(?=punt[oi]\s)")
 _MISTYPED_DATE = pattern(r"(?:[0-2]?\d|3[01])/\d\d?/\d+")
-_ABOUT_A_CASE = pattern(r"caus[ae]|sent|cort[ei]|giust|cg[uc]?e|punt[oi]|pronunc|ordinanz|cfr|giurispr|union|comunitar|\A\W*[ct]\W?\d")
+_ABOUT_A_CASE = pattern(
+    r"caus[ae]|sent|cort[ei]|giust|cg[uc]?e|punt[oi]|pronunc|ordinanz|cfr|giurispr|union|comunitar|\A\W*[ct]\W?\d"
+)
 _DECIMALS = pattern(r"[.,]\d")
 _PLATE = pattern(r"[a-z]{2}(?=[\s,)]*+(?:n\b|sez|sent))")
 _YEAR = pattern(YEAR)
@@ -189,7 +204,9 @@ class _DecisionReader:
             if _DECIMALS.match(self.text, end):
                 return False
             listed = self.previous == "number" and (self.undated or (self.leading_date and len(digits) > 2))
-            if not (listed or _DATED.match(self.text, end) or (self.previous in ("date", "decision") and len(digits) > 2)):
+            if not (
+                listed or _DATED.match(self.text, end) or (self.previous in ("date", "decision") and len(digits) > 2)
+            ):
                 return False
         if _DOCKET.match(self.text, end):
             return False
@@ -239,9 +256,15 @@ class _DecisionReader:
         # Before 1989 cases had no letter; a later "causa 120/2019" is a docket number.
         if not year or not (letter or is_european or year < 1990):
             return
-        if element["bare_letter"] and not (is_european or _ABOUT_A_CASE.search(self.text, max(0, at - 200), element.end() + 40)):
+        if element["bare_letter"] and not (
+            is_european or _ABOUT_A_CASE.search(self.text, max(0, at - 200), element.end() + 40)
+        ):
             return  # "lotto C-12/04"
-        if self.previous == "eu_case" and "riunite" in self.text[self.phrase.citations[-1].start : at] and not element["eu_case"].startswith("caus"):
+        if (
+            self.previous == "eu_case"
+            and "riunite" in self.text[self.phrase.citations[-1].start : at]
+            and not element["eu_case"].startswith("caus")
+        ):
             self.phrase.citations[-1].end = element.end()  # joined cases are one judgment, known by the first number
             return
         general = letter == "t" or (not letter and court and court.type == "tribunale_ue")

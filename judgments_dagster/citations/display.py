@@ -59,7 +59,11 @@ def _name(source: Source) -> str:
         year_first = source.type != "regolamento" or source.year >= 2015
         numbering = f"{source.year}/{source.number}" if year_first else f"n. {source.number}/{source.year}"
         union = "CEE" if source.year < 1994 else "CE" if source.year < 2010 else "UE"
-        return f"{type_.label} ({union}) {numbering}" if source.type == "regolamento" else f"{type_.label} {numbering}/{union}"
+        return (
+            f"{type_.label} ({union}) {numbering}"
+            if source.type == "regolamento"
+            else f"{type_.label} {numbering}/{union}"
+        )
     words = [_annex(source), type_.label, "pen." if source.series == "PEN" else "", _body(source), _numbering(source)]
     return " ".join(filter(None, words))
 
@@ -73,7 +77,11 @@ def _annex(source: Source) -> str:
 def _body(source: Source) -> str:
     if not source.body:
         return ""
-    return ISSUERS[source.body].label if SOURCE_TYPES[source.type].kind == "administrative_practice" else PLACES[source.body].name
+    return (
+        ISSUERS[source.body].label
+        if SOURCE_TYPES[source.type].kind == "administrative_practice"
+        else PLACES[source.body].name
+    )
 
 
 def _numbering(source: Source) -> str:

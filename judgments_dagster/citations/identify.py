@@ -32,7 +32,9 @@ def _identify_source(source: Source) -> str | None:
     match type_.scheme:
         case "nir":
             region = fold(PLACES[source.body].name).replace(" ", ".").replace("'", ".") if source.body else ""
-            return f"urn:nir:{type_.stem.format(body=region)}:{year};{number}" + (f":{source.annex}" if source.annex else "")
+            return f"urn:nir:{type_.stem.format(body=region)}:{year};{number}" + (
+                f":{source.annex}" if source.annex else ""
+            )
         case "ecli":
             division = (source.series or "CIV") if source.type == "cass" else ""
             return f"ECLI:IT:{type_.stem.format(body=source.body)}:{year}:{number}{division}"

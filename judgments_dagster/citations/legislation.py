@@ -20,11 +20,15 @@ _ASIDE = pattern(
     r"|(?:nel(?:la)?\s+(?:testo|formulazione|versione)|ratione|applicabile|vigente|allora|citat[oi]|cit\.)[^,;\d]{0,70},?(?=\s*del))"
 )
 # "art. 106 del testo unico approvato con d.P.R. 645/1958"
-_ENACTED_BY = pattern(r"\.?[^,;.\d()]{0,70}?(?:,\s*+(?=d\.?\s?p|r\.?\s?d)|,?\s*+(?:(?:approvat|emanat|adottat)[oa]\s+con(?:\s+il)?|di\s+cui\s+al(?:la)?|\())")
+_ENACTED_BY = pattern(
+    r"\.?[^,;.\d()]{0,70}?(?:,\s*+(?=d\.?\s?p|r\.?\s?d)|,?\s*+(?:(?:approvat|emanat|adottat)[oa]\s+con(?:\s+il)?|di\s+cui\s+al(?:la)?|\())"
+)
 _AND = pattern(r"\s*+(?:[,;]\s*+(?:ed?\s++)?|ed?\s++)(?=\d)")
 _MORE_NUMBERS = pattern(rf"\s*+(?:,|ed?\s)\s*+(?=(?:{NUMBER_SIGN})?\d{{1,4}}(?:\s?/\s?[e\d]|\s+del\s+\d))")
 _OWN_ARTICLE = pattern(r"[\s,(]*+(?:all'|-\s*+)?art")
-_LEADS_TO_ARTICLE = pattern(r"(?:\s++contro\s+l[ae]\s+doppi[ae]\s+imposizion[ei])?[\s,()-]*+(?:all'|agli\s|nell'|a[il]\s)?\s*+(?=art|alleg|comm[ai])")
+_LEADS_TO_ARTICLE = pattern(
+    r"(?:\s++contro\s+l[ae]\s+doppi[ae]\s+imposizion[ei])?[\s,()-]*+(?:all'|agli\s|nell'|a[il]\s)?\s*+(?=art|alleg|comm[ai])"
+)
 _ANNEX_AFTER = pattern(r"\s*+[,-]\s*+(?=allegato)")
 _OF_SOMETHING_ELSE = pattern(r"[\s,)]*+(?:d(?:ell[aoe]|egli|ell|el|ei)(?![a-z])|[a-z]{1,2}\.[a-z]{1,3}\.)")
 
@@ -113,7 +117,12 @@ def _act_after(text: str, position: int) -> Act | None:
     act = parse_act(text, position, after_provision=True)
     if not act and (aside := _ASIDE.match(text, position)):
         act = parse_act(text, aside.end(), after_provision=True)
-    if act and act.source.type in ("act", "legge") and not act.source.number and (enacted := _ENACTED_BY.match(text, act.end)):
+    if (
+        act
+        and act.source.type in ("act", "legge")
+        and not act.source.number
+        and (enacted := _ENACTED_BY.match(text, act.end))
+    ):
         numbered = parse_act(text, enacted.end())
         if numbered and numbered.source.year:
             numbered.source = numbered.source._replace(annex=act.source.annex or numbered.source.annex)

@@ -32,7 +32,13 @@ def parse_phrases(text: str) -> Iterator[Mention | Decisions]:
 
 def _continues_initials(text: str, start: int, word: str) -> bool:
     """The "l." of "s.r.l." opens no law."""
-    return len(word) == 1 and start >= 2 and text[start - 1] == "." and text[start - 2].isalpha() and not text[max(start - 3, 0) : start - 2].isalpha()
+    return (
+        len(word) == 1
+        and start >= 2
+        and text[start - 1] == "."
+        and text[start - 2].isalpha()
+        and not text[max(start - 3, 0) : start - 2].isalpha()
+    )
 
 
 def _parse_at(text: str, start: int, word: str, unread_from: int) -> list[Mention] | list[Decisions]:

@@ -45,7 +45,9 @@ _VALUES |= {"cons": _VALUES["art"], "punto": _VALUES["num"], "periodo": _VALUES[
 _GAP = r"[\s,(]*+"
 _SAID = r"(?:(?:success|preced|citat|medesim|stess|predett|richiamat|menzionat|suddett|dett)[a-z]+\s++|cit\.\s*+)?"
 _JOINT = rf"{_GAP}(?:\)[\s,]*+)?(?P<and>(?:ed?|nonch[eéè]'?|o)\s++)?"
-_JOINT += rf"(?:(?P<of>d(?:ell[ao]|egli|ell|el|ei))[\s']++|(?:[an]e?(?:ll[ao]|gli|ll|l|i)|dall|dal|il|l)[\s']++)?{_SAID}"
+_JOINT += (
+    rf"(?:(?P<of>d(?:ell[ao]|egli|ell|el|ei))[\s']++|(?:[an]e?(?:ll[ao]|gli|ll|l|i)|dall|dal|il|l)[\s']++)?{_SAID}"
+)
 _LEVEL = "|".join(f"(?P<{level}>{words})" for level, words in _LEVEL_WORDS.items())
 _KEYWORD = pattern(rf"{_JOINT}(?P<word>{_LEVEL})(?<![a-z](?=[a-z]))[\s.,:]*+(?:{NUMBER_SIGN})?(?P<from>dal?\s++)?")
 # "secondo comma", "1° e 2° comma", "3 co.": the value comes first.
@@ -57,7 +59,9 @@ _ORDINAL_BEFORE = pattern(rf"(?<![a-z\d./]){ORDINAL}\s*+(?:ed?\s++{ORDINAL}\s*+)
 _FOLLOWED_BY_VALUE = pattern(rf"\s*+(?:\d|(?:{'|'.join(_ORDINAL_WORDS)})\b(?!\s+(?:periodo|cui|il|l|quanto)))")
 _NEXT_VALUE = pattern(r"\s*+(?:(?P<dash>-)|(?P<to>al?\s)|,?\s*+(?:ed?|o|nonch[eéè])\s|,)\s*+(?:dal?\s++)?")
 # Words that name no part of their own: "e ss.", "u.c.", a stray "i)".
-_AND_FOLLOWING = pattern(r"[\s,]*+(?:e\s*+)?(?:(?:ss|segg?|sgg|seguenti|succ|u\.\s?c)(?![a-z])\.?|(?:punto\s++)?[a-z]\))")
+_AND_FOLLOWING = pattern(
+    r"[\s,]*+(?:e\s*+)?(?:(?:ss|segg?|sgg|seguenti|succ|u\.\s?c)(?![a-z])\.?|(?:punto\s++)?[a-z]\))"
+)
 _CAPOVERSO = pattern(r"[\s,]*+(?:cpv\b\.?|capoverso)")
 _OWN_COMMA = pattern(r"[\s,]*+(?:comm[ai]|co\.)\s*+\d")
 _NOT_A_PART = pattern(r"\s*+(?:ann[io]|mesi|giorni|gg|euro|per\s?cento|volte)\b")
@@ -97,7 +101,9 @@ class _ProvisionReader:
         self.many_articles = False
 
     def read(self) -> list[Member]:
-        while len(self.members) < MAX_MEMBERS and (self._read_ordinal_first() or self._read_keyword() or self._read_second_paragraph()):
+        while len(self.members) < MAX_MEMBERS and (
+            self._read_ordinal_first() or self._read_keyword() or self._read_second_paragraph()
+        ):
             if following := _AND_FOLLOWING.match(self.text, self.position):
                 self.position = following.end()
         if self.members:
@@ -155,7 +161,9 @@ class _ProvisionReader:
             value = _VALUES[level].match(self.text, joint.end())
             if not value or _NOT_A_PART.match(self.text, value.end()):
                 break
-            if (level in ("let", "all") and ")" not in value[0]) or (level == "comma" and value[0] in ("i", "secondo") and previous != "1"):
+            if (level in ("let", "all") and ")" not in value[0]) or (
+                level == "comma" and value[0] in ("i", "secondo") and previous != "1"
+            ):
                 break  # "e", "a", "i" and "secondo" are words too
             current = _canonical(value[0], level)
             self.position = value.end()

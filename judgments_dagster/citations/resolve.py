@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from judgments_dagster.citations.acts import Act
 from judgments_dagster.citations.case_law import Decisions
-from judgments_dagster.citations.legislation import Mention
 from judgments_dagster.citations.citation import Citation
+from judgments_dagster.citations.legislation import Mention
 from judgments_dagster.citations.model import Source
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.roles import mark_roles
@@ -14,8 +14,12 @@ from judgments_dagster.citations.tables import PLACE_NAMES, SOURCE_TYPES
 _ACT_REACH = 300  # characters after an act in which a bare article is taken as its own
 _COURT_REACH = 250
 _HEADING_REACH = 400  # the court named this early is the one that speaks as "questa Corte"
-_CONTINUES_BEFORE = pattern(r"(?:success|preced|seguent|citat|medesim|stess|dett|richiamat|menzionat)[oaie]\w{0,4}\s+(?:l')?$|cit\.\s*$|suo\s+$")
-_CONTINUES_AFTER = pattern(r"[\s,]*+(?:cit\b|citat|(?:sopra|su|già)\s?(?:citat|richiamat)|anzidett|predett|in\s+(?:esame|parola))")
+_CONTINUES_BEFORE = pattern(
+    r"(?:success|preced|seguent|citat|medesim|stess|dett|richiamat|menzionat)[oaie]\w{0,4}\s+(?:l')?$|cit\.\s*$|suo\s+$"
+)
+_CONTINUES_AFTER = pattern(
+    r"[\s,]*+(?:cit\b|citat|(?:sopra|su|già)\s?(?:citat|richiamat)|anzidett|predett|in\s+(?:esame|parola))"
+)
 _SENTENCE_BREAK = pattern(r"[a-z)]{5}\.\s|\n\s*\n")
 _REVENUE_AGENCY = pattern(r"agenzia(?!\s+del(?:le\s+dogane|\s+territorio))|\bade\b")
 _REGION = pattern(r"\bregione\b(?:\s+del(?:la)?\b)?")
@@ -34,9 +38,17 @@ def _resolve_decisions(text: str, phrases: list[Decisions]) -> list[Citation]:
     citations = [citation for phrase in phrases for citation in phrase.citations]
     mark_roles(text, citations)
     named: Decisions | None = None
-    heading = next((phrase.court for phrase in phrases if phrase.court and phrase.start < _HEADING_REACH and not phrase.citations), None)
+    heading = next(
+        (phrase.court for phrase in phrases if phrase.court and phrase.start < _HEADING_REACH and not phrase.citations),
+        None,
+    )
     for phrase in phrases:
-        if not phrase.court and heading and heading.type == "cass" and "questa corte" in text[max(0, phrase.start - 60) : phrase.end]:
+        if (
+            not phrase.court
+            and heading
+            and heading.type == "cass"
+            and "questa corte" in text[max(0, phrase.start - 60) : phrase.end]
+        ):
             phrase.assign(heading, from_context=True)
             phrase.court = heading
         if phrase.court:
@@ -51,7 +63,11 @@ def _resolve_decisions(text: str, phrases: list[Decisions]) -> list[Citation]:
             known[citation.source.number, citation.source.year].add(citation.source._replace(date=None))
     for citation in citations:
         source = citation.source
-        if not _names_its_court(source) and citation.role != "own_number" and len(same := known[source.number, source.year]) == 1:
+        if (
+            not _names_its_court(source)
+            and citation.role != "own_number"
+            and len(same := known[source.number, source.year]) == 1
+        ):
             citation.source, citation.from_context = next(iter(same))._replace(date=source.date), True
     return citations
 
@@ -144,7 +160,9 @@ class _ActContext:
         family = act.family if source.type in GENERIC_TYPES else source.type
         if source.number:
             # "d.P.R. 602 cit.", "decreto n. 546 del 1992"
-            same = [known for known in self.with_number[family or "act", source.number] if source.year in (None, known.year)]
+            same = [
+                known for known in self.with_number[family or "act", source.number] if source.year in (None, known.year)
+            ]
             if not same and source.type == "act" and source.year:
                 same = [known for known in self.with_number["decree", source.number] if source.year == known.year]
             return same[0] if len(same) == 1 else None
@@ -164,7 +182,9 @@ class _ActContext:
         near = self.last and start - self.last[1] < _ACT_REACH
         if article in self.last_with_article:
             return self.last_with_article[article]
-        continues = _CONTINUES_BEFORE.search(self.text, max(0, start - 18), start) or _CONTINUES_AFTER.match(self.text, mention.end)
+        continues = _CONTINUES_BEFORE.search(self.text, max(0, start - 18), start) or _CONTINUES_AFTER.match(
+            self.text, mention.end
+        )
         if len(elsewhere := self.with_article[article]) == 1 and not (near and continues):
             return next(iter(elsewhere))
         if self.last and (near or continues) and _can_hold(self.last[0], article):

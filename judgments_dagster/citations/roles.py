@@ -31,7 +31,9 @@ def _role_by_wording(text: str, citation: Citation) -> Role:
     source = citation.source
     if source.type in _HIGHER_COURTS or not source.year:
         return "authority"
-    if source.type == "decision" and (_STAMP.match(text, citation.end) or "depositato il" in text[citation.start : citation.end]):
+    if source.type == "decision" and (
+        _STAMP.match(text, citation.end) or "depositato il" in text[citation.start : citation.end]
+    ):
         return "own_number"
     if SOURCE_TYPES[source.type].family and text.startswith("pronuncia sentenza", citation.start):
         return "appealed_decision"  # the cover's wording

@@ -17,12 +17,19 @@ class Opening(Flag):
     DECISION = auto()
 
 
-_PROVISION_WORDS = "art|artt|articolo|articoli|artic|att|arrt|comma|commi|lettera|lett|allegato|all|considerando|punto|paragrafo"
+_PROVISION_WORDS = (
+    "art|artt|articolo|articoli|artic|att|arrt|comma|commi|lettera|lett|allegato|all|considerando|punto|paragrafo"
+)
 
 
 def _first_words() -> dict[str, list[Opening]]:
-    spellings = [(_PROVISION_WORDS, Opening.PROVISION), (f"{DECISION_WORDS}|sez|sezione|causa|cause|c|t", Opening.DECISION)]
-    spellings += [(t.spellings, Opening.DECISION if t.kind == "case_law" else Opening.ACT) for t in SOURCE_TYPES.values()]
+    spellings = [
+        (_PROVISION_WORDS, Opening.PROVISION),
+        (f"{DECISION_WORDS}|sez|sezione|causa|cause|c|t", Opening.DECISION),
+    ]
+    spellings += [
+        (t.spellings, Opening.DECISION if t.kind == "case_law" else Opening.ACT) for t in SOURCE_TYPES.values()
+    ]
     spellings += [(act.spellings, Opening.ACT) for act in NAMED_ACTS if act.alone]
     spellings += [("convenzione|trattato|finanziaria|decisione", Opening.ACT)]
     openings: dict[str, set[Opening]] = {}
@@ -38,14 +45,19 @@ def _first_words() -> dict[str, list[Opening]]:
 
 def _as_tree(words: Iterable[str]) -> str:
     """An alternation that shares prefixes, which `re` would otherwise try word by word."""
-    branches = [first and re.escape(first) + _as_tree(word[1:] for word in group) for first, group in groupby(sorted(words), lambda word: word[:1])]
+    branches = [
+        first and re.escape(first) + _as_tree(word[1:] for word in group)
+        for first, group in groupby(sorted(words), lambda word: word[:1])
+    ]
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(reversed(branches))})"
 
 
 def mend(folded: str) -> str:
     """Undoes a scanner's letters in numbers ("6o2", "l972") and joins a month split over two lines, keeping the length."""
     if "-\n" in folded:
-        folded = _SPLIT_WORD.sub(lambda split: f"{word}  " if (word := split[1] + split[2]) in MONTHS else split[0], folded)
+        folded = _SPLIT_WORD.sub(
+            lambda split: f"{word}  " if (word := split[1] + split[2]) in MONTHS else split[0], folded
+        )
     return _MISREAD_DIGIT.sub(lambda match: match[0].replace("o", "0").replace("l", "1"), folded)
 
 

@@ -6,9 +6,12 @@ from collections import Counter
 from itertools import accumulate
 
 STAMP = re.compile(
-    r"Sentenza\s+n\.?\s*(?P<number>\d+)\s*/\s*(?P<year>\d{4})\s+Depositat[oa]\s+il\s+(?P<filed>\d\d?/\d\d?/\d{4})", re.IGNORECASE
+    r"Sentenza\s+n\.?\s*(?P<number>\d+)\s*/\s*(?P<year>\d{4})\s+Depositat[oa]\s+il\s+(?P<filed>\d\d?/\d\d?/\d{4})",
+    re.IGNORECASE,
 )
-_PAGE_NUMBER = re.compile(r"[-–\s]*(?:pag(?:ina)?\.?\s*)?(?P<page>\d{1,3})(?:\s*(?:di|/)\s*\d{1,3})?[-–\s]*", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(
+    r"[-–\s]*(?:pag(?:ina)?\.?\s*)?(?P<page>\d{1,3})(?:\s*(?:di|/)\s*\d{1,3})?[-–\s]*", re.IGNORECASE
+)
 _WATERMARK = re.compile(r"Corte di Cassazione\s*-\s*copia non ufficiale", re.IGNORECASE)
 _EDGE = 2  # lines at the top and at the bottom of a page
 
@@ -20,7 +23,11 @@ def join_pages(pages: list[str]) -> tuple[str, list[int]]:
     if stamp:
         pages = [STAMP.sub(lambda other: "" if other.groups() == stamp.groups() else other[0], page) for page in pages]
     lines = [[" ".join(line.split()) for line in page.splitlines() if line.strip()] for page in pages]
-    on_edges = Counter(key for number, page in enumerate(lines, 1) for key in {_running_key(line, number) for line in page[:_EDGE] + page[-_EDGE:]})
+    on_edges = Counter(
+        key
+        for number, page in enumerate(lines, 1)
+        for key in {_running_key(line, number) for line in page[:_EDGE] + page[-_EDGE:]}
+    )
     running = {key for key, count in on_edges.items() if count >= max(2, len(pages) / 2)}
     lines = [_without_furniture(page, number, running) for number, page in enumerate(lines, 1)]
     if stamp:
@@ -36,7 +43,10 @@ def _running_key(line: str, page_number: int) -> str:
 def _without_furniture(lines: list[str], page_number: int, running: set[str]) -> list[str]:
     def is_furniture(line: str) -> bool:
         numbered = _PAGE_NUMBER.fullmatch(line)
-        return bool(numbered and abs(int(numbered["page"]) - page_number) <= 1) or _running_key(line, page_number) in running
+        return (
+            bool(numbered and abs(int(numbered["page"]) - page_number) <= 1)
+            or _running_key(line, page_number) in running
+        )
 
     # Only from the edge inwards, so that a line of the judgment shields those behind it.
     first, last = 0, len(lines)

@@ -1,6 +1,7 @@
 """Finds judgments in folders and ZIP archives, and reads their bytes within limits."""
 
 import os
+import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -39,7 +40,11 @@ def find_files(paths: Iterable[Path], complain: Complaint, suffixes: tuple[str, 
     """In the order given, and by name within a folder. What cannot be listed goes to `complain(path, cause)`."""
     for path in paths:
         found = False
-        for file in _walk(str(path.absolute()), complain, suffixes) if path.is_dir() else expand(str(path.absolute()), complain, suffixes):
+        for file in (
+            _walk(str(path.absolute()), complain, suffixes)
+            if path.is_dir()
+            else expand(str(path.absolute()), complain, suffixes)
+        ):
             found = True
             yield file
         if not found and path.is_dir():
@@ -47,7 +52,9 @@ def find_files(paths: Iterable[Path], complain: Complaint, suffixes: tuple[str, 
 
 
 def _walk(root: str, complain: Complaint, suffixes: tuple[str, ...]) -> Iterator[File]:
-    for folder, subfolders, names in os.walk(root, onerror=lambda error: complain(error.filename, error.strerror or "")):
+    for folder, subfolders, names in os.walk(
+        root, onerror=lambda error: complain(error.filename, error.strerror or "")
+    ):
         subfolders[:] = sorted(name for name in subfolders if not is_hidden(name))
         for name in sorted(names):
             if is_wanted(path := f"{folder}/{name}", suffixes):
@@ -78,7 +85,12 @@ def expand(path: str, complain: Complaint, suffixes: tuple[str, ...] = SUFFIXES)
     """The file itself, or the judgments in it if it is an archive."""
     try:
         path.encode()
-        status = Path(path).stat()
+        on_disk, member = _split(path)
+        status = Path(on_disk).stat()
+        if member:
+            info = _archive(on_disk, status.st_mtime_ns).NameToInfo.get(member)
+            yield File(path, f"{info.file_size}:{info.CRC}" if info else "")
+            return
         if not path.lower().endswith(".zip"):
             yield File(path, f"{status.st_size}:{status.st_mtime_ns}")
             return
@@ -91,7 +103,9 @@ def expand(path: str, complain: Complaint, suffixes: tuple[str, ...] = SUFFIXES)
         return complain(path, "not a ZIP archive, or a truncated one")
     unpacked = sum(member.file_size for member in members)
     if unpacked > min(MAX_ARCHIVE_BYTES, max(MAX_FILE_BYTES, MAX_ARCHIVE_RATIO * status.st_size)):
-        return complain(path, f"unpacks to {unpacked:,} bytes, past the limit of 500 GiB or {MAX_ARCHIVE_RATIO} times its size")
+        return complain(
+            path, f"unpacks to {unpacked:,} bytes, past the limit of 500 GiB or {MAX_ARCHIVE_RATIO} times its size"
+        )
     wanted = [
         member
         for member in sorted(members, key=lambda member: member.filename)
@@ -104,20 +118,29 @@ def expand(path: str, complain: Complaint, suffixes: tuple[str, ...] = SUFFIXES)
     yield from (File(path + _IN_ARCHIVE + member.filename, f"{member.file_size}:{member.CRC}") for member in wanted)
 
 
+def exists(path: str) -> bool:
+    return Path(_split(path)[0]).exists()
+
+
+def _split(path: str) -> tuple[str, str | None]:
+    """The file on disk, and the member if the path leads into an archive."""
+    end = path.lower().find(".zip" + _IN_ARCHIVE) + len(".zip")
+    is_member = end >= len(".zip") and Path(path[:end]).is_file()
+    return (path[:end], path[end + len(_IN_ARCHIVE) :]) if is_member else (path, None)
+
+
 def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        split = path.lower().find(".zip" + _IN_ARCHIVE) + len(".zip")
-        if split >= len(".zip") and (archive := Path(path[:split])).is_file():
-            opened = _archive(str(archive), archive.stat().st_mtime_ns)
-            member = opened.getinfo(path[split + len(_IN_ARCHIVE) :])
-            size, open_file = member.file_size, lambda: opened.open(member)
-        else:
-            size, open_file = Path(path).stat().st_size, lambda: Path(path).open("rb")  # noqa: SIM115
-        if size <= limit:
-            with open_file() as file:
-                data = file.read(size + 1)
+        on_disk, member = _split(path)
+        status = Path(on_disk).stat()
+        archive = _archive(on_disk, status.st_mtime_ns) if member else None
+        size = archive.getinfo(member).file_size if archive and member else status.st_size
         if size > limit:
             raise BadInput(f"larger than the limit of {limit // 2**20} MiB")
+        if not stat.S_ISREG(status.st_mode):
+            raise BadInput("not a regular file")
+        with archive.open(member) if archive and member else Path(path).open("rb") as file:
+            data = file.read(size + 1)
     except OSError as error:
         raise BadInput(error.strerror or str(error)) from None
     except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError) as error:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from typing import NamedTuple
 
+from judgments_dagster.citations import Source
 from judgments_dagster.citations.case_law import Court, Decisions
 from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year, pattern, read_date
 from judgments_dagster.citations.parse import parse_phrases
@@ -15,7 +16,9 @@ from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.lexicon import fold
 
 _COURT_WITHIN = 900  # characters; later mentions are of other courts
-_PORTAL_NAME = re.compile(r"(?<![a-z0-9])(?P<court>[uvz]\d\d)[_ -]+(?P<number>\d{1,6})[_ -]+(?P<year>(?:19|20)\d\d)(?!\d)", re.IGNORECASE)
+_PORTAL_NAME = re.compile(
+    r"(?<![a-z0-9])(?P<court>[uvz]\d\d)[_ -]+(?P<number>\d{1,6})[_ -]+(?P<year>(?:19|20)\d\d)(?!\d)", re.IGNORECASE
+)
 # The old cover: "SENTENZA N° 10/02/10" is number, section and year.
 _OLD_NUMBER = pattern(
     rf"(?:^|\n)[^\n\w]*sentenza\s*+{NUMBER_SIGN}(?P<number>\d{{1,6}})\s?/\s?(?:\d\d?\s?/\s?)?(?P<year>\d{{4}}|\d\d)(?![\d/])"
@@ -59,6 +62,13 @@ def read_identity(text: str, file_name: str) -> Identity:
 def name_of(identity: Identity, text: str) -> str:
     """The portal's name, or one made from the words of a decision that cannot be placed."""
     return identity.portal_name or f"Decisione_{wording_digest(text)[:12]}"
+
+
+def cited_name(source: Source) -> str | None:
+    """The portal's name of a cited decision, if it is a tax court's."""
+    return Identity(
+        _portal_code(Court(source.type, source.body)), int(source.number or 0), source.year, None
+    ).portal_name
 
 
 def wording_digest(text: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from judgments_dagster.documents.files import read_bytes
 from judgments_dagster.documents.pages import open_pdf
 from judgments_dagster.errors import BadInput
-from judgments_dagster.issues import UNPRINTABLE
+from judgments_dagster.printable import UNPRINTABLE
 
 _LONG_SIDE_PIXELS = 3500  # A4 at 300 dpi; fixed, so that a huge page costs no more
 PAGE_SECONDS = 120

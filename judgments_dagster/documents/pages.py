@@ -12,7 +12,7 @@ from judgments_dagster.digest import digest
 from judgments_dagster.documents.decoding import decode
 from judgments_dagster.documents.files import read_bytes
 from judgments_dagster.errors import BadInput
-from judgments_dagster.issues import UNPRINTABLE
+from judgments_dagster.printable import UNPRINTABLE
 
 MAX_PAGES = 500
 MAX_CHARACTERS = 2_000_000
@@ -57,7 +57,7 @@ def open_pdf(data: bytes) -> pypdfium2.PdfDocument:
 
 def _read_pdf(data: bytes) -> tuple[list[str], list[int]]:
     # PDFium would rebuild what it can of a cut file, and lose pages without a word.
-    if b"%%EOF" not in data[-2**16:]:
+    if b"%%EOF" not in data[-(2**16) :]:
         raise BadInput("the PDF is truncated")
     texts: list[str] = []
     scanned = []

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from judgments_dagster.issues import Side
+from judgments_dagster.sides import Side, opponent
 
 _BROUGHT_BY = re.compile(r"propost[oa]\s+da(?:l+[a']?)?\b:?\s*(?P<party>.{0,120})", re.IGNORECASE)
 _IS_APPEAL = re.compile(r"sull\W\s?appello|secondo\s+grado|II\s+grado|tributaria\s+regionale", re.IGNORECASE)
@@ -15,13 +15,19 @@ _OFFICE = re.compile(
 _HIDDEN_RESPONDENT = re.compile(r"contro\s+Resistente_")
 _CONTESTED_ACT = re.compile(r"^- ?(?P<act>[A-Z][A-Z.' /-]{4,}?) n[.°] ?\S+(?P<taxes>[A-Z0-9 .,/'()-]*)$", re.MULTILINE)
 _PARTLY = re.compile(r"parzial|\bin\s+parte\b|nei\s+limiti|limitatamente|ridetermin", re.IGNORECASE)
-_NO_WINNER = re.compile(r"estin[tz]|cessa(?:ta|zione)\s+(?:del)?la\s+materia|difetto\s+di\s+giurisdizione|incompetenz|\brimette\b", re.IGNORECASE)
+_NO_WINNER = re.compile(
+    r"estin[tz]|cessa(?:ta|zione)\s+(?:del)?la\s+materia|difetto\s+di\s+giurisdizione|incompetenz|\brimette\b",
+    re.IGNORECASE,
+)
 _DISPOSAL = re.compile(
     r"(?P<upheld>\baccogli|\baccolt[oi]|\bannulla\b|\briforma\b)"
     r"|(?P<dismissed>\brigett|\bresping|\brespint[oi]|inammissibil|improcedibil|\bconferma\b)",
     re.IGNORECASE,
 )
-_BOILERPLATE = re.compile(r"(?:respinta|rigettata|disattesa)[^,;.]{0,80}|ogni\s+(?:altra|diversa|contraria)[^;.]{0,80}?(?:respinta|rigettata|disattesa)|conferma\s+nel\s+resto", re.IGNORECASE)
+_BOILERPLATE = re.compile(
+    r"(?:respinta|rigettata|disattesa)[^,;.]{0,80}|ogni\s+(?:altra|diversa|contraria)[^;.]{0,80}?(?:respinta|rigettata|disattesa)|conferma\s+nel\s+resto",
+    re.IGNORECASE,
+)
 _CROSS_APPEAL = re.compile(r"[^,;.]{0,25}incidentale", re.IGNORECASE)
 _WHOSE = re.compile(r"[^,;.]{0,30}?\b(?:(?P<office>ufficio|agenzia|comune)|contribuent[ei])\b", re.IGNORECASE)
 
@@ -44,10 +50,6 @@ def read_parties(cover: str) -> Parties:
     return Parties(is_appeal, side, list(dict.fromkeys(acts)))
 
 
-def opponent(side: Side) -> Side:
-    return "taxpayer" if side == "tax_authority" else "tax_authority" if side == "taxpayer" else "other"
-
-
 def read_outcome(ruling: str, brought_by: Side) -> Side:
     """The side that won outright. A split decision or an extinguished case is `other`."""
     ruling = _BOILERPLATE.sub("", " ".join(ruling[:1500].split()))
@@ -64,7 +66,10 @@ def read_outcome(ruling: str, brought_by: Side) -> Side:
         claimant = opponent(brought_by) if _CROSS_APPEAL.match(merits, disposal.end()) else brought_by
         if (whose := _WHOSE.match(merits, disposal.end())) and "appell" in whose[0]:
             claimant = "tax_authority" if whose["office"] else "taxpayer"
-        elif re.match(r"\w*\s+(?:l\W\s?originario|il)\s+ricorso\s+(?:introduttivo|originario|di\s+primo)", merits[disposal.end() :]):
+        elif re.match(
+            r"\w*\s+(?:l\W\s?originario|il)\s+ricorso\s+(?:introduttivo|originario|di\s+primo)",
+            merits[disposal.end() :],
+        ):
             claimant = "taxpayer"
         winners.add(claimant if disposal["upheld"] else opponent(claimant))
     return winners.pop() if len(winners) == 1 else "other"

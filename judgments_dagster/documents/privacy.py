@@ -4,7 +4,9 @@ import re
 
 _TAX_CODE = r"[A-Z]{3} ?[A-Z]{3} ?[\dLMNP-V]{2}[ABCDEHLMPRST][\dLMNP-V]{2} ?[A-Z][\dLMNP-V]{2}\d ?[A-Z]"
 _IBAN = r"(?:IT|SM) ?\d\d ?[A-Z](?:\s?\d){10}(?:\s?[A-Z\d]){12}|[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}[A-Z\d]{0,3}"
-_CODES = re.compile(rf"(?<![A-Z\d])(?:{_TAX_CODE}|(?P<iban>{_IBAN})|(?:IT ?)?(?P<vat>\d{{11}}))(?![A-Z\d])", re.IGNORECASE | re.ASCII)
+_CODES = re.compile(
+    rf"(?<![A-Z\d])(?:{_TAX_CODE}|(?P<iban>{_IBAN})|(?:IT ?)?(?P<vat>\d{{11}}))(?![A-Z\d])", re.IGNORECASE | re.ASCII
+)
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]+(?:\.[\w-]+)+")
 _VAT_LABEL = re.compile(r"(?:iva|p\.\s?i|c\.?\s?f|fisc(?:ale)?)\b\W{0,4}(?:n\W{0,3})?$", re.IGNORECASE)
 # Every code has one of these runs. Looking for them first skips most texts at little cost.

@@ -12,10 +12,18 @@ _REASONS = (
     r"|(?:(?:considerato|ritenuto|osserva|motivi)\s+)?(?:in\s*)?diritto|(?:la\s+(?:corte|commissione)\s+)?osserva|ritenuto"
 )
 _JOINED = rf"(?:{_FACTS})(?:\s*(?:,|e|ed)\s*(?:{_FACTS}))*(?:\s*(?:,|e|ed)\s*(?:{_REASONS}))?"
-_HEADING = re.compile(rf"^[^\w\n]*+(?:[\dIVX]{{1,3}}[.)] *)?(?:(?P<reasons>{_REASONS})|(?P<facts>{_JOINED}))[^\w\n]*$", re.IGNORECASE | re.MULTILINE)
+_HEADING = re.compile(
+    rf"^[^\w\n]*+(?:[\dIVX]{{1,3}}[.)] *)?(?:(?P<reasons>{_REASONS})|(?P<facts>{_JOINED}))[^\w\n]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
 # In capitals, a heading is one even where the line breaks were lost.
-_INLINE_HEADING = re.compile(r"(?P<facts>SVOLGIMENTO DEL PROCESSO|FATTO E DIRITTO|FATTI DI CAUSA)|(?P<reasons>(?:MOTIVI|RAGIONI) DELLA DECISIONE)")
-_RULING = re.compile(r"\bP\s?\.?\s?Q\s?\.?\s?M\b\.?|PER (?:QUESTI|TALI) MOTIVI|^[^\w\n]*+Per (?:questi|tali) motivi[^\w\n]*$|\bp\.q\.m\.", re.MULTILINE)
+_INLINE_HEADING = re.compile(
+    r"(?P<facts>SVOLGIMENTO DEL PROCESSO|FATTO E DIRITTO|FATTI DI CAUSA)|(?P<reasons>(?:MOTIVI|RAGIONI) DELLA DECISIONE)"
+)
+_RULING = re.compile(
+    r"\bP\s?\.?\s?Q\s?\.?\s?M\b\.?|PER (?:QUESTI|TALI) MOTIVI|^[^\w\n]*+Per (?:questi|tali) motivi[^\w\n]*$|\bp\.q\.m\.",
+    re.MULTILINE,
+)
 _RULING_WORDS = re.compile(r"definitivamente\s+(?:pronun|decid)|cos[ìi]'?\s+(?:decide|provvede)", re.IGNORECASE)
 _COVER_LINE = re.compile(
     r"^[^\w\n]*+(?:avente ad oggetto|atti impositivi|a seguito di discussione|e visto il dispositivo|richieste delle parti|depositato il \d"

@@ -10,7 +10,9 @@ from lxml import etree
 
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.errors import BadInput
-from judgments_dagster.issues import IMPORTED, UNPRINTABLE, Extraction, Issue, Reference, ReferenceType, Side
+from judgments_dagster.issues import IMPORTED, Extraction, Issue, Reference, ReferenceType
+from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.sides import Side
 
 MAX_BYTES = 5 * 2**20
 
@@ -52,16 +54,34 @@ class XmlFile(NamedTuple):
 
 def write_xml(name: str, identity: Identity, extraction: Extraction, dialect: Dialect = ENGLISH) -> bytes:
     root = etree.Element(dialect.issues)
-    _set(root, judgment=name, court=identity.court, number=identity.number or None, year=identity.year, extractor=extraction.extractor)
+    _set(
+        root,
+        judgment=name,
+        court=identity.court,
+        number=identity.number or None,
+        year=identity.year,
+        extractor=extraction.extractor,
+    )
     for issue in extraction.issues:
         element = _add(root, dialect.issue, id=issue.id, title=issue.title)
         _add(element, "text", issue.text)
         _add(element, dialect.outcome, issue.outcome, **{dialect.in_favour_of: dialect.sides[issue.in_favour_of]})
-        facts, references, reasons = (_add(element, tag) for tag in (dialect.facts, dialect.references, dialect.reasons))
+        facts, references, reasons = (
+            _add(element, tag) for tag in (dialect.facts, dialect.references, dialect.reasons)
+        )
         for fact in issue.facts:
             _add(facts, "item", fact)
         for reference in issue.references:
-            _add(references, "item", id=reference.id, type=dialect.types[reference.type], ref=reference.ref, urn=reference.urn, start=reference.start, end=reference.end)
+            _add(
+                references,
+                "item",
+                id=reference.id,
+                type=dialect.types[reference.type],
+                ref=reference.ref,
+                urn=reference.urn,
+                start=reference.start,
+                end=reference.end,
+            )
             if reference.reason:
                 _add(reasons, "item", reference.reason, id_ref=reference.id)
         _add(element, dialect.reasoning, issue.reasoning)
@@ -75,7 +95,9 @@ def schema_error(xml: bytes) -> str | None:
 
 
 def read_xml(data: bytes) -> XmlFile:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
+    )
     try:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
@@ -93,7 +115,18 @@ def read_xml(data: bytes) -> XmlFile:
 
 
 def _read_issue(element: etree._Element, dialect: Dialect, issue_id: str) -> Issue:
-    _children(element, {"text", dialect.outcome, dialect.facts, dialect.references, dialect.reasons, dialect.reasoning, dialect.summary})
+    _children(
+        element,
+        {
+            "text",
+            dialect.outcome,
+            dialect.facts,
+            dialect.references,
+            dialect.reasons,
+            dialect.reasoning,
+            dialect.summary,
+        },
+    )
     items = element.findall(f"{dialect.references}/*")
     references = [
         Reference(id=id_, type=_meaning(item, "type", ENGLISH.types, ITALIAN.types), ref=item.get("ref") or _text(item))
@@ -111,8 +144,12 @@ def _read_issue(element: etree._Element, dialect: Dialect, issue_id: str) -> Iss
         title=element.get("title", ""),
         text=_text(*element.findall("text")),
         outcome=_text(*element.findall(dialect.outcome)),
-        in_favour_of=_meaning(outcome, dialect.in_favour_of, ENGLISH.sides, ITALIAN.sides, {"other": "altro"}) if outcome is not None and has_side else "other",
-        facts=[text for facts in element.findall(dialect.facts) for item in list(facts) or [facts] if (text := _text(item))],
+        in_favour_of=_meaning(outcome, dialect.in_favour_of, ENGLISH.sides, ITALIAN.sides, {"other": "altro"})
+        if outcome is not None and has_side
+        else "other",
+        facts=[
+            text for facts in element.findall(dialect.facts) for item in list(facts) or [facts] if (text := _text(item))
+        ],
         references=references,
         reasoning=_text(*element.findall(dialect.reasoning)),
         summary=_text(*element.findall(dialect.summary)),
@@ -145,7 +182,9 @@ def _text(*elements: etree._Element) -> str:
     return " ".join(" ".join("".join(map(str, element.itertext())) for element in elements).split())
 
 
-def _add(parent: etree._Element, tag: str, text: str | None = None, /, **attributes: str | int | None) -> etree._Element:
+def _add(
+    parent: etree._Element, tag: str, text: str | None = None, /, **attributes: str | int | None
+) -> etree._Element:
     element = etree.SubElement(parent, tag)
     element.text = text and UNPRINTABLE.sub(" ", text)
     _set(element, **attributes)

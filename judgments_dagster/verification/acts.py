@@ -26,7 +26,13 @@ def judge_act(claim: Citation, evidence: Evidence) -> Finding:
         return finding
     if span := find_garbled_act(claim, evidence):
         parts = _supported_parts(claim.provision, [], evidence, span)
-        return _finding(claim, source._replace(date=None) if source.number else source, parts, span, "its parts stand together in the text")
+        return _finding(
+            claim,
+            source._replace(date=None) if source.number else source,
+            parts,
+            span,
+            "its parts stand together in the text",
+        )
     if mentions:
         return removed(f"the judgment cites this act, but not its article {article}")
     return _under_another_type(claim, evidence) or removed("the judgment does not cite this act")
@@ -60,13 +66,22 @@ def _among_mentions(claim: Citation, mentions: list[Citation], evidence: Evidenc
     if not claim.article:
         whole = min(mentions, key=lambda cited: bool(cited.provision))
         parts = _supported_parts(claim.provision, mentions, evidence, (whole.start, whole.end))
-        return _finding(claim, source._replace(annex=claim.source.annex and source.annex), parts, (whole.start, whole.end))
+        return _finding(
+            claim, source._replace(annex=claim.source.annex and source.annex), parts, (whole.start, whole.end)
+        )
     same = [cited for cited in mentions if cited.article == claim.article]
     same = same or [cited for cited in evidence.acts if cited.article == claim.article and _may_be_of(cited, mentions)]
     if exact := next((cited for cited in same if cited.provision == claim.provision and not cited.from_context), None):
         same = [exact]
     if same:
-        best = max(same, key=lambda cited: (len(set(cited.provision) & set(claim.provision)), not cited.from_context, -len(cited.provision)))
+        best = max(
+            same,
+            key=lambda cited: (
+                len(set(cited.provision) & set(claim.provision)),
+                not cited.from_context,
+                -len(cited.provision),
+            ),
+        )
         source = source._replace(annex=best.source.annex) if best in mentions else source
         parts = _supported_parts(claim.provision, same, evidence, (best.start, best.end))
         return _finding(claim, source, parts, (best.start, best.end))
@@ -108,7 +123,11 @@ def _supported_parts(claimed: Provision, same_article: list[Citation], evidence:
         parts = []
         for step in claimed:
             # A comma that this very citation gives otherwise cannot lend its letter to another.
-            if step[0] == "art" or _alike(step) in steps or (_alike(step)[0] not in levels and _named_nearby(step, evidence, span)):
+            if (
+                step[0] == "art"
+                or _alike(step) in steps
+                or (_alike(step)[0] not in levels and _named_nearby(step, evidence, span))
+            ):
                 parts.append(step)
             elif step[0] != "comma" or "comma" in levels:
                 break
@@ -130,11 +149,15 @@ def _named_nearby(step: tuple[str, str], evidence: Evidence, span: Span) -> bool
     return any(span[0] - _NEAR < position < span[1] + 4 * _NEAR for position in wanted)
 
 
-def _finding(claim: Citation, source: Source, provision: Provision, span: Span, reason: str = "the judgment cites it") -> Finding:
+def _finding(
+    claim: Citation, source: Source, provision: Provision, span: Span, reason: str = "the judgment cites it"
+) -> Finding:
     claimed = claim.source
     doubts = []
     if provision != claim.provision:
-        doubts.append(f"does not give its {standard_form(Source('act'), tuple(step for step in claim.provision if step not in provision))}")
+        doubts.append(
+            f"does not give its {standard_form(Source('act'), tuple(step for step in claim.provision if step not in provision))}"
+        )
     if claimed.date and claimed.date != source.date:
         doubts.append("does not give this date")
     if claimed.year and claimed.year != source.year:
@@ -142,7 +165,9 @@ def _finding(claim: Citation, source: Source, provision: Provision, span: Span, 
     if claimed.type != source.type and not _same_type(claimed.type, source.type):
         doubts.append(f"cites a {SOURCE_TYPES[source.type].label} with this number and year")
     reason = f"the judgment {' and '.join(doubts)}" if doubts else reason
-    return Finding("repaired" if doubts else "kept", reason, standard_form(source, provision), identify(source, provision), *span)
+    return Finding(
+        "repaired" if doubts else "kept", reason, standard_form(source, provision), identify(source, provision), *span
+    )
 
 
 def _under_another_type(claim: Citation, evidence: Evidence) -> Finding | None:

@@ -34,7 +34,9 @@ def judge_decision(claim: Citation, evidence: Evidence, *, in_prose: bool) -> Fi
     if evidence.own_number == (int(source.number or 0), source.year):
         return removed(_NOT_A_PRECEDENT["own_number"])
     if span := find_garbled_decision(source, evidence):
-        return _finding(source._replace(date=None), span, "the judgment does not give this date" if source.date else None)
+        return _finding(
+            source._replace(date=None), span, "the judgment does not give this date" if source.date else None
+        )
     return removed("the judgment does not cite this decision")
 
 
@@ -76,8 +78,16 @@ def _confirm(claim: Citation, cited: Citation, evidence: Evidence) -> Finding:
     provision = claim.provision if claim.provision == cited.provision else ()
     if provision != claim.provision:
         doubt = "the judgment does not cite this point"
-    return _finding(source, span, doubt)._replace(ref=standard_form(source, provision), source_id=identify(source, provision))
+    return _finding(source, span, doubt)._replace(
+        ref=standard_form(source, provision), source_id=identify(source, provision)
+    )
 
 
 def _finding(source: Source, span: Span, doubt: str | None) -> Finding:
-    return Finding("repaired" if doubt else "kept", doubt or "the judgment cites it", standard_form(source), identify(source), *span)
+    return Finding(
+        "repaired" if doubt else "kept",
+        doubt or "the judgment cites it",
+        standard_form(source),
+        identify(source),
+        *span,
+    )

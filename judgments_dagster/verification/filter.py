@@ -18,8 +18,13 @@ from judgments_dagster.verification.whitelist import Whitelist, load_whitelist
 MARKER = "[citazione rimossa]"
 _GLOSS = re.compile(r"\([^()]*\)")
 _NAMES_A_PRINCIPLE = re.compile(r"\W*principi[oi]?\b(?! di diritto)", re.IGNORECASE)
-_NAMES_AN_ACT = re.compile(r"\b(?:legge|decreto|codice|statuto|regolamento|convenzione|trattato|direttiva|circolare|delibera|testo unico|tariffa|costituzione|cedu|ccnl)", re.IGNORECASE)
-_NAMES_A_COURT = re.compile(r"\b(?:cass|corte|c\.?t\.?[prc]|cgt|cgue|commissione|tribunale|tar|consiglio|sezioni|ss\.?uu)", re.IGNORECASE)
+_NAMES_AN_ACT = re.compile(
+    r"\b(?:legge|decreto|codice|statuto|regolamento|convenzione|trattato|direttiva|circolare|delibera|testo unico|tariffa|costituzione|cedu|ccnl)",
+    re.IGNORECASE,
+)
+_NAMES_A_COURT = re.compile(
+    r"\b(?:cass|corte|c\.?t\.?[prc]|cgt|cgue|commissione|tribunale|tar|consiglio|sezioni|ss\.?uu)", re.IGNORECASE
+)
 _SENTENCE_ENDS = re.compile(r"\s*$|\s+[A-ZÈ]")
 
 
@@ -76,7 +81,15 @@ class _IssueFilter:
                     earlier.reason += "" if reference.reason in earlier.reason else f" {reference.reason}"
                     continue
                 member_id = f"{reference.id}.{place}" if len(supported) > 1 else reference.id
-                kept[ref] = Reference(id=member_id, type=judged.type, ref=ref, reason=reference.reason, urn=finding.source_id, start=finding.start, end=finding.end)
+                kept[ref] = Reference(
+                    id=member_id,
+                    type=judged.type,
+                    ref=ref,
+                    reason=reference.reason,
+                    urn=finding.source_id,
+                    start=finding.start,
+                    end=finding.end,
+                )
         issue = issue.model_copy(update={"references": list(kept.values())})
         return issue.rewrite_prose(lambda field, prose: self._clean_prose(issue, field, prose))
 
@@ -84,8 +97,17 @@ class _IssueFilter:
         finding = judged.finding
         self.verdicts.append(
             Verdict(
-                issue=issue.id, field=field, reference=reference_id, type=judged.type, text=judged.text, id=judged.id,
-                verdict=finding.verdict, source_id=finding.source_id, reason=finding.reason, start=finding.start, end=finding.end,
+                issue=issue.id,
+                field=field,
+                reference=reference_id,
+                type=judged.type,
+                text=judged.text,
+                id=judged.id,
+                verdict=finding.verdict,
+                source_id=finding.source_id,
+                reason=finding.reason,
+                start=finding.start,
+                end=finding.end,
             )
         )
 
@@ -93,7 +115,11 @@ class _IssueFilter:
         words = reference.ref
         claims = find_citations(words)
         # An article of something that the parser cannot name must be found with that name.
-        claims = [claim for claim in claims if claim.source.type not in GENERIC_TYPES or claim.source.number or len(words) - claim.end + claim.start < 4]
+        claims = [
+            claim
+            for claim in claims
+            if claim.source.type not in GENERIC_TYPES or claim.source.number or len(words) - claim.end + claim.start < 4
+        ]
         judged = [self._judge_claim(claim, words, in_prose=False) for claim in claims]
         if len(judged) == 1:
             judged = [judged[0]._replace(text=words)]
@@ -104,7 +130,11 @@ class _IssueFilter:
     def _judge_unreadable(self, reference: Reference) -> Finding:
         words = " ".join(_GLOSS.sub(" ", reference.ref).split())
         names_a_source = DIGITS.search(words) or (reference.type != "case_law" and _NAMES_AN_ACT.search(words))
-        if names_a_source and (span := find_words(words, self.evidence)) and (reference.type != "case_law" or _NAMES_A_COURT.search(words)):
+        if (
+            names_a_source
+            and (span := find_words(words, self.evidence))
+            and (reference.type != "case_law" or _NAMES_A_COURT.search(words))
+        ):
             return Finding("kept", "its words stand together in the text", words, None, *span)
         return removed("names no source that the judgment cites")
 
@@ -132,7 +162,12 @@ class _IssueFilter:
             return None
         year = str(claim.source.year)
         numbers = [digits.lstrip("0") for digits in DIGITS.findall(written)]
-        own = {claim.source.number, year, year[2:].lstrip("0"), *(part.lstrip("0") for part in (claim.source.date or "").split("-"))}
+        own = {
+            claim.source.number,
+            year,
+            year[2:].lstrip("0"),
+            *(part.lstrip("0") for part in (claim.source.date or "").split("-")),
+        }
         return next((number for number in numbers if number not in own and number not in self.evidence.numbers), None)
 
     def _clean_prose(self, issue: Issue, field: str, prose: str) -> str:

@@ -44,7 +44,11 @@ def find_garbled_decision(source: Source, evidence: Evidence) -> Span | None:
             return named, span[1]
         # One more member of a list that the parser lost track of.
         before = [c for cited in evidence.decisions.values() for c in cited if 0 < span[0] - c.end < 2 * _NAME_REACH]
-        if before and (last := max(before, key=lambda cited: cited.end).source).type == source.type and last.body == source.body:
+        if (
+            before
+            and (last := max(before, key=lambda cited: cited.end).source).type == source.type
+            and last.body == source.body
+        ):
             return span
     return None
 
@@ -62,13 +66,21 @@ def find_article(article: str, evidence: Evidence, act: Span) -> Span | None:
 
 def find_words(claim: str, evidence: Evidence) -> Span | None:
     """All of an unreadable claim's words and numbers within a few lines: "decreto Cura Italia"."""
-    words = [word for word in _WORD.findall(unaccent(fold(claim))) if word not in STOP_WORDS and (len(word) > 1 or word.isdigit())]
+    words = [
+        word
+        for word in _WORD.findall(unaccent(fold(claim)))
+        if word not in STOP_WORDS and (len(word) > 1 or word.isdigit())
+    ]
     if len(words) < 2 or len(words) > 30:
         return None
     patterns = [re.compile(rf"(?<!\d)0*{word.lstrip('0')}(?!\d)" if word.isdigit() else rf"\b{word}") for word in words]
     reach = 60 + 2 * len(claim)
-    for anchor in max(patterns, key=lambda word: len(word.pattern.removeprefix(r"(?<!\d)0*"))).finditer(evidence.folded):
-        found = [word.search(evidence.folded, max(0, anchor.start() - reach), anchor.end() + reach) for word in patterns]
+    for anchor in max(patterns, key=lambda word: len(word.pattern.removeprefix(r"(?<!\d)0*"))).finditer(
+        evidence.folded
+    ):
+        found = [
+            word.search(evidence.folded, max(0, anchor.start() - reach), anchor.end() + reach) for word in patterns
+        ]
         if all(found):
             return min(match.start() for match in found if match), max(match.end() for match in found if match)
     return None
@@ -78,7 +90,9 @@ def names_court(source: Source, evidence: Evidence, span: Span) -> bool:
     around = evidence.folded[max(0, span[0] - _COURT_REACH) : span[1] + _COURT_REACH // 4]
     courts = [phrase.court for phrase in parse_phrases(around) if isinstance(phrase, Decisions) and phrase.court]
     wanted = SOURCE_TYPES[source.type].family or source.type
-    return any((SOURCE_TYPES[court.type].family or court.type) == wanted and court.body == source.body for court in courts)
+    return any(
+        (SOURCE_TYPES[court.type].family or court.type) == wanted and court.body == source.body for court in courts
+    )
 
 
 def year_is_mistyped(year: int, written: str) -> bool:
@@ -116,7 +130,9 @@ def _type_before(type_: SourceType, evidence: Evidence, position: int) -> int | 
     for index in reversed(range(len(words))):
         start = words[index].start()
         for written in ("".join(word[0] for word in words[index : index + length]) for length in (1, 2, 3)):
-            if (written in names and len(written) > 1) or (len(written) > 3 and any(_resembles(written, name) for name in names)):
+            if (written in names and len(written) > 1) or (
+                len(written) > 3 and any(_resembles(written, name) for name in names)
+            ):
                 known = lexicon.match(evidence.folded, start)
                 other = known and isinstance(known[0], SourceType) and known[0].key not in (type_.key, "decree")
                 return None if other else start
@@ -124,4 +140,8 @@ def _type_before(type_: SourceType, evidence: Evidence, position: int) -> int | 
 
 
 def _resembles(written: str, name: str) -> bool:
-    return abs(len(written) - len(name)) < 2 and written[0] == name[0] and SequenceMatcher(None, written, name).ratio() >= 0.75
+    return (
+        abs(len(written) - len(name)) < 2
+        and written[0] == name[0]
+        and SequenceMatcher(None, written, name).ratio() >= 0.75
+    )

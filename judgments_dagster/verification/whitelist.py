@@ -45,7 +45,12 @@ class Whitelist:
     def candidates(self, claim: str) -> list[Principle]:
         """The principles whose name the claim contains, the most specific first."""
         words = stems(claim)
-        found = [entry for stem in dict.fromkeys(words) for entry in self._by_first_stem.get(stem, ()) if entry[0] <= set(words)]
+        found = [
+            entry
+            for stem in dict.fromkeys(words)
+            for entry in self._by_first_stem.get(stem, ())
+            if entry[0] <= set(words)
+        ]
         found.sort(key=lambda entry: (-len(entry[0]), not entry[1], entry[2].name))
         # "solidarietà tributaria" may rest on "solidarietà"; "onere della prova delle spese" not on "spese".
         close = [principle for wording, _, principle in found if len(wording) > 1 or words[0] in wording]
@@ -60,8 +65,12 @@ class Whitelist:
             return removed("not on the whitelist of principles")
         for principle in candidates:
             for wording in principle.wordings:
-                if all(stem[1:] in evidence.folded for stem in wording) and (found := phrase_pattern(wording).search(evidence.folded)):
-                    return Finding("kept", "on the whitelist, and the judgment invokes it", principle.name, None, *found.span())
+                if all(stem[1:] in evidence.folded for stem in wording) and (
+                    found := phrase_pattern(wording).search(evidence.folded)
+                ):
+                    return Finding(
+                        "kept", "on the whitelist, and the judgment invokes it", principle.name, None, *found.span()
+                    )
         return removed("the judgment does not invoke this principle")
 
 

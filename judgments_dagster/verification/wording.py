@@ -12,7 +12,9 @@ STOP_WORDS = frozenset(
 )
 _FRAME = frozenset(("principio", "principi", "generale", "generali", "cd", "c"))
 # Nearly every judgment has these words, mostly not as a principle.
-_EVERYDAY = frozenset(("domand", "difes", "cass", "competen", "attribuzion", "motivazion", "dispositiv", "benefic", "prov", "special"))
+_EVERYDAY = frozenset(
+    ("domand", "difes", "cass", "competen", "attribuzion", "motivazion", "dispositiv", "benefic", "prov", "special")
+)
 _WORD = re.compile(r"[a-z]+|\d+")
 # "inerenza" and "inerenti" share a stem; "legalità" and "legale" do not.
 _ENDING = re.compile(r"(?<=[ae]n)[zt][aei]$|(?<=[cg])h[ei]$|i?[aeio]$")

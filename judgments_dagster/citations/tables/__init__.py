@@ -54,7 +54,9 @@ def _rows(table: str) -> list[list[str]]:
 
 SOURCE_TYPES = {key: SourceType(key, cast(Kind, kind), *rest) for key, kind, *rest in _rows("source_types")}
 NAMED_ACTS = [
-    NamedAct(Source(key, number or None, int(year) if year else None, annex=annex or None), label, family, bool(alone), names)
+    NamedAct(
+        Source(key, number or None, int(year) if year else None, annex=annex or None), label, family, bool(alone), names
+    )
     for key, year, number, annex, label, family, alone, names in _rows("named_acts")
 ]
 PLACES = {row[0]: Place(*row) for row in _rows("places")}

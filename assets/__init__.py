@@ -1,0 +1,1 @@
+"""Dagster's view of the pipeline: assets, partitions, checks, jobs and sensors. The work is done in `stages`."""

@@ -1,0 +1,87 @@
+"""The sensors: for uploads, for a saved whitelist, and for runs whose process died."""
+
+import time
+
+from dagster import (
+    DagsterRunStatus,
+    DefaultSensorStatus,
+    RunRequest,
+    RunsFilter,
+    SensorEvaluationContext,
+    SensorResult,
+    SkipReason,
+    sensor,
+)
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.settings import load_settings
+from judgments_dagster.stages.tables import SELECTION_TAG
+from judgments_dagster.store.database import open_store
+from judgments_dagster.store.inbox import scan_inbox
+from judgments_dagster.store.presence import is_present
+from judgments_dagster.store.scope import select_paths
+from judgments_dagster.verification import load_whitelist
+
+_FILES_A_RUN = 10_000
+_AHEAD_OF_BACKFILLS = {"dagster/priority": "1"}
+_START_UP_SECONDS = 30  # before which a run may not have reached the store yet
+
+
+@sensor(job_name="process_files", minimum_interval_seconds=5, default_status=DefaultSensorStatus.RUNNING)
+def uploads() -> SensorResult:
+    """Runs every stage on the files that land in the inbox, once they have stopped changing."""
+    settings = load_settings()
+    settings.inbox.mkdir(parents=True, exist_ok=True)
+    requests = []
+    with open_store(settings) as store:
+
+        def request_runs(paths: list[str]) -> None:
+            for first in range(0, len(paths), _FILES_A_RUN):
+                selection = select_paths(store, paths[first : first + _FILES_A_RUN]).selection
+                requests.append(RunRequest(run_key=selection, tags={SELECTION_TAG: selection, **_AHEAD_OF_BACKFILLS}))
+
+        scan_inbox(store, settings.inbox, request_runs)
+    return SensorResult(requests, skip_reason=None if requests else f"Nothing new in {settings.inbox}")
+
+
+@sensor(job_name="refilter", minimum_interval_seconds=5, default_status=DefaultSensorStatus.RUNNING)
+def whitelist_changes(context: SensorEvaluationContext) -> SensorResult | SkipReason:
+    """Filters again when the whitelist is saved."""
+    settings = load_settings()
+    try:
+        digest = load_whitelist(settings.whitelist).digest
+    except JudgmentsError as error:
+        return SkipReason(f"{error}. The stored verdicts stay.")
+    if digest == context.cursor:
+        return SkipReason("The whitelist has not changed.")
+    with open_store(settings) as store:
+        judged_otherwise = store.query(
+            "select 1 from principle_claims where whitelist <> :digest limit 1", digest=digest
+        )
+    return SensorResult(
+        [RunRequest(tags=_AHEAD_OF_BACKFILLS)] if context.cursor or judged_otherwise else [], cursor=digest
+    )
+
+
+@sensor(minimum_interval_seconds=10, default_status=DefaultSensorStatus.RUNNING)
+def dead_runs(context: SensorEvaluationContext) -> None:
+    """Marks as failed the runs whose process is gone, which Dagster then retries."""
+    running = RunsFilter(statuses=[DagsterRunStatus.STARTED])
+    records = [
+        r
+        for r in context.instance.get_run_records(running)
+        if (r.start_time or time.time()) < time.time() - _START_UP_SECONDS
+    ]
+    # Absent twice in a row, since a run lets go of the store a moment before it ends.
+    suspects = set((context.cursor or "").split())
+    absent = []
+    if records:
+        with open_store(load_settings()) as store:
+            absent = [record.dagster_run for record in records if not is_present(store, record.dagster_run.run_id)]
+    for run in absent:
+        if run.run_id in suspects:
+            context.instance.report_run_failed(run, "The run's process is gone.")
+    context.update_cursor(" ".join(run.run_id for run in absent))
+
+
+SENSORS = [uploads, whitelist_changes, dead_runs]

@@ -1,0 +1,3 @@
+# Read by `dagster dev` when it is started in this folder.
+telemetry:
+  enabled: false

@@ -1,0 +1,44 @@
+"""The `judgments` command. Each command imports what it needs when it runs, so that the light ones start fast."""
+
+import os
+import sys
+import warnings
+
+
+def main() -> None:
+    import typer
+
+    from judgments_dagster.cli import (
+        backup,
+        batch,
+        documents,
+        evaluate,
+        export,
+        network,
+        runs,
+        search,
+        servers,
+        status,
+        verify,
+    )
+    from judgments_dagster.errors import JudgmentsError
+    from judgments_dagster.printable import UNPRINTABLE
+
+    warnings.filterwarnings("ignore", module="dagster")
+    app = typer.Typer(
+        help="Splits Italian tax judgments into their legal issues, and keeps only the citations that the judgment supports.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for module in (runs, status, servers, documents, verify, search, backup):
+        app.add_typer(module.app)
+    for name, module in {"export": export, "network": network, "batch": batch, "evaluate": evaluate}.items():
+        app.add_typer(module.app, name=name, no_args_is_help=True)
+    try:
+        app()
+    except JudgmentsError as error:
+        sys.exit(UNPRINTABLE.sub(" ", f"Error: {error}"))
+    except OSError as error:
+        sys.exit(f"Error: {os.fsdecode(error.filename) + ': ' if error.filename else ''}{error.strerror or error}")

@@ -1,0 +1,39 @@
+"""`backup` and `restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judgments_dagster.cli.output import say
+
+app = typer.Typer()
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="The file to write.", dir_okay=False, show_default=False)],
+) -> None:
+    """Write the whole store, paid replies included, to one file. Runs may go on meanwhile."""
+    from judgments_dagster.settings import load_settings
+    from judgments_dagster.store.backup import dump
+    from judgments_dagster.store.database import open_store
+
+    with open_store(load_settings()) as store:
+        dump(store, file)
+    say(f"Wrote {file} ({file.stat().st_size / 2**20:,.1f} MiB)")
+
+
+@app.command()
+def restore(
+    file: Annotated[
+        Path, typer.Argument(help="A file from `backup`.", exists=True, dir_okay=False, show_default=False)
+    ],
+) -> None:
+    """Load a backup into an empty store."""
+    from judgments_dagster.settings import load_settings
+    from judgments_dagster.store.backup import load
+    from judgments_dagster.store.database import open_store
+
+    with open_store(load_settings()) as store:
+        say(f"Restored {load(store, file):,} judgments.")

@@ -1,0 +1,73 @@
+"""`text` and `cite`, which need no database."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judgments_dagster.cli.output import AsJson, Complaints, print_json, say
+
+app = typer.Typer()
+Files = Annotated[list[Path], typer.Argument(help="PDFs, text files, folders or ZIP archives.", show_default=False)]
+
+
+@app.command()
+def text(files: Files, as_json: AsJson = False) -> None:
+    """Print the clean text of judgments, with their identity and outcome."""
+    from judgments_dagster.documents.files import find_files
+    from judgments_dagster.reading import as_document, read_all
+
+    complain = Complaints()
+    for file, (name, identity, judgment) in read_all(find_files(files, complain), as_document, complain):
+        if as_json:
+            structure = {
+                "outcome": judgment.outcome,
+                "brought_by": judgment.parties.brought_by,
+                "sections": judgment.sections._asdict(),
+            }
+            print_json(
+                {
+                    "file": file.path,
+                    "judgment": name,
+                    **identity._asdict(),
+                    **structure,
+                    "page_starts": judgment.page_starts,
+                    "text": judgment.text,
+                }
+            )
+        else:
+            say(f"==> {name} (outcome: {judgment.outcome}) <==\n{judgment.text}")
+    complain.exit()
+
+
+@app.command()
+def cite(files: Files, as_json: AsJson = False) -> None:
+    """List what judgments cite, with identifiers and offsets."""
+    from judgments_dagster.documents.files import find_files
+    from judgments_dagster.reading import as_cited_text, read_all
+
+    complain = Complaints()
+    for file, (filed_on, whole_text, citations) in read_all(find_files(files, complain), as_cited_text, complain):
+        if not as_json:
+            say(f"==> {file.name} <==")
+        for citation in citations:
+            if as_json:
+                place = {
+                    "text": whole_text[citation.start : citation.end],
+                    "start": citation.start,
+                    "end": citation.end,
+                }
+                meaning = {
+                    "type": citation.kind,
+                    "role": citation.role,
+                    "standard_form": str(citation),
+                    "link": citation.link(filed_on),
+                }
+                parts = {name: value for name, value in citation.source._asdict().items() if value} | dict(
+                    citation.provision
+                )
+                print_json({"file": file.path, "id": citation.id, **place, **meaning, "parts": parts})
+            else:
+                role = "" if citation.role == "authority" else f" ({citation.role.replace('_', ' ')})"
+                say(f"{citation.start:>7}  {citation!s:<50} {citation.id or '-'}{role}")
+    complain.exit()

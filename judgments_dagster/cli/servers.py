@@ -1,0 +1,113 @@
+"""The commands that keep running: `ui`, `worker` and `serve`."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from judgments_dagster.cli.output import warn
+from judgments_dagster.errors import JudgmentsError
+
+app = typer.Typer()
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")]
+_LOOPBACK = "127.0.0.1"
+
+
+@app.command()
+def ui(port: Port = 3000) -> None:
+    """Open the Dagster UI and its daemon, on the same store and run history."""
+    _check_free(port)
+    _run_with_dagster(
+        "dagster",
+        "dev",
+        "-m",
+        "judgments_dagster.definitions",
+        "-h",
+        _LOOPBACK,
+        "-p",
+        str(port),
+        "--log-level",
+        "warning",
+        announcement=f"The UI is starting at http://{_LOOPBACK}:{port}",
+    )
+
+
+@app.command()
+def worker() -> None:
+    """Take runs from the UI's queue, through Celery. Needs JUDGMENTS_CELERY_BROKER."""
+    from judgments_dagster.settings import load_settings
+
+    if not load_settings().celery_broker:
+        raise JudgmentsError("Set JUDGMENTS_CELERY_BROKER to the broker's URL, such as redis://host:6379/0")
+    # One run at a time, since a run uses every core. The default pool would not let it start processes.
+    options = (
+        "--queues=dagster",
+        "--pool=threads",
+        "--concurrency=1",
+        "--prefetch-multiplier=1",
+        f"--hostname={os.getpid()}@%h",
+    )
+    _run_with_dagster(
+        "celery", "-A", "judgments_dagster.resources.celery", "worker", *options, announcement="Waiting for runs"
+    )
+
+
+@app.command()
+def serve(port: Port = 8000) -> None:
+    """Open the reading room: a read-only site for searching and reading the issues."""
+    import uvicorn
+
+    from judgments_dagster.settings import load_settings
+    from judgments_dagster.store.database import open_store
+    from judgments_dagster.web.app import reading_room
+
+    _check_free(port)
+    settings = load_settings()
+    with open_store(settings) as store:
+        warn(f"The reading room is at http://{_LOOPBACK}:{port}")
+        uvicorn.run(
+            reading_room(store, masked=settings.mask_personal_data), host=_LOOPBACK, port=port, log_level="warning"
+        )
+
+
+def _check_free(port: int) -> None:
+    try:
+        socket.create_server((_LOOPBACK, port)).close()
+    except OSError:
+        raise JudgmentsError(f"Port {port} is taken or not allowed. Choose another with --port.") from None
+
+
+def _run_with_dagster(module: str, *arguments: str, announcement: str) -> None:
+    from sqlalchemy.exc import DBAPIError
+
+    from judgments_dagster.instance import configure_dagster, open_instance
+    from judgments_dagster.settings import load_settings
+    from judgments_dagster.store.database import open_store
+
+    settings = load_settings()
+    if settings.celery_broker and not find_spec("dagster_celery"):
+        raise JudgmentsError(
+            "JUDGMENTS_CELERY_BROKER needs the celery extra. In the project's folder: pip install '.[celery]'"
+        )
+    with open_store(settings) as store:
+        home = configure_dagster(settings, store)
+        open_instance(store).dispose()
+        warn(f"{announcement}. Files put in {settings.inbox} are processed by themselves. Ctrl-C stops.")
+        # Dagster works in its own folder, where no dagster.yaml or .env of another project can reach it.
+        with subprocess.Popen([sys.executable, "-W", "ignore", "-m", module, *arguments], cwd=home) as process:
+            signal.signal(signal.SIGTERM, lambda *_: process.send_signal(signal.SIGINT))
+            while process.poll() is None:
+                try:
+                    process.wait(2)
+                except subprocess.TimeoutExpired:
+                    with suppress(DBAPIError):
+                        store.query("select")  # starts the embedded server again if it was killed
+                except KeyboardInterrupt:
+                    process.send_signal(signal.SIGINT)
+        raise typer.Exit(max(process.returncode, 0))

@@ -1,0 +1,89 @@
+"""`verify`, the filter on files, and `whitelist`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from judgments_dagster.cli.output import AsJson, Complaints, print_json, say
+
+if TYPE_CHECKING:
+    from judgments_dagster.verification import Verdict
+
+app = typer.Typer()
+Judgments = Annotated[Path, typer.Argument(help="A judgment, or a folder of them.", show_default=False)]
+Extractions = Annotated[
+    Path,
+    typer.Argument(help="An XML file, ours or in the paper's Italian form, or a folder of them.", show_default=False),
+]
+WhitelistFile = Annotated[
+    Path | None, typer.Option(help="A principles file, in place of JUDGMENTS_WHITELIST or the built-in one.")
+]
+
+
+@app.command()
+def verify(
+    judgments: Judgments,
+    extractions: Extractions,
+    whitelist: WhitelistFile = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write the filtered XML files to this folder, each in the form that it came in.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check the citations of extractions against their judgments, paired by file stem."""
+    from judgments_dagster.checking import check_files
+    from judgments_dagster.documents.privacy import mask
+    from judgments_dagster.errors import JudgmentsError
+    from judgments_dagster.exchange.xml import write_xml
+    from judgments_dagster.issues import Extraction
+    from judgments_dagster.settings import load_settings
+    from judgments_dagster.verification import load_whitelist
+
+    settings, complain, counts = load_settings(), Complaints(), Counter[str]()
+    if out and out.resolve() in (
+        extractions.resolve(),
+        extractions.resolve().parent if extractions.is_file() else None,
+    ):
+        raise JudgmentsError(f"--out {out} would overwrite the extractions. Choose another folder.")
+    for checked in check_files(judgments, extractions, load_whitelist(whitelist or settings.whitelist), complain):
+        counts.update(verdict.verdict for verdict in checked.verified.verdicts)
+        _report(checked.name, checked.verified.verdicts, as_json=as_json)
+        if out:
+            issues = [
+                issue.rewrite_prose(lambda _, prose: mask(prose)) if settings.mask_personal_data else issue
+                for issue in checked.verified.issues
+            ]
+            extraction = Extraction(extractor=checked.claimed.extraction.extractor, issues=issues)
+            out.mkdir(parents=True, exist_ok=True)
+            (out / f"{checked.name}.xml").write_bytes(
+                write_xml(checked.name, checked.identity, extraction, checked.claimed.dialect)
+            )
+    if not as_json:
+        say(f"Citations: {counts['kept']} kept, {counts['repaired']} repaired, {counts['removed']} removed.")
+    complain.exit()
+
+
+def _report(judgment: str, verdicts: list["Verdict"], *, as_json: bool) -> None:
+    if as_json:
+        for verdict in verdicts:
+            print_json({"judgment": judgment, **verdict.model_dump()})
+        return
+    changed = [
+        f"  {v.verdict:<8} {v.issue} {v.reference or v.field}: {v.text}\n           {v.reason}"
+        for v in verdicts
+        if v.verdict != "kept"
+    ]
+    if changed:
+        say("\n".join([judgment, *dict.fromkeys(changed)]))
+
+
+@app.command()
+def whitelist(file: Annotated[Path, typer.Argument(help="Where to write the copy.", show_default=False)]) -> None:
+    """Write a copy of the built-in whitelist of principles, to edit."""
+    from judgments_dagster.verification.whitelist import BUILT_IN
+
+    with file.open("xb") as copy:
+        copy.write(BUILT_IN.read_bytes())
+    say(f"Wrote {file}. To use it, set JUDGMENTS_WHITELIST to {file.absolute()}")

@@ -1,0 +1,1 @@
+"""Measures extractions with the paper's protocol."""

@@ -1,0 +1,108 @@
+"""Reads a table from CSV or Excel as people save it: any usual separator, a title above the header, empty rows."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from judgments_dagster.documents.decoding import decode
+from judgments_dagster.documents.files import read_bytes
+from judgments_dagster.errors import BadInput, JudgmentsError
+from judgments_dagster.lexicon import fold, unaccent
+from judgments_dagster.printable import UNPRINTABLE
+
+MAX_BYTES = 2**30
+_HEADER_WITHIN = 30  # rows
+_YES, _NO = ("true", "vero", "yes", "si", "y", "1", "1.0"), ("false", "falso", "no", "n", "0", "0.0")
+_MISSING = ("", "-", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a", "#n/d", "n.d.")
+
+
+class Record(NamedTuple):
+    file: Path
+    row: int
+    columns: dict[str, int]
+    cells: Sequence[Any]
+
+    def text(self, column: str) -> str:
+        place = self.columns.get(_key(column), len(self.cells))
+        cell = self.cells[place] if place < len(self.cells) else None
+        return "" if cell is None else UNPRINTABLE.sub(" ", str(cell)).strip()
+
+    def is_empty(self, column: str) -> bool:
+        return self.text(column).lower() in _MISSING
+
+    def whole_number(self, column: str, least: int = 0, most: int = 10**9) -> int | None:
+        if self.is_empty(column):
+            return None
+        written = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", self.text(column), re.ASCII)
+        if not written or not least <= int(written[1]) <= most:
+            raise self.error(column, f"is not a whole number from {least}" + (f" to {most}" if most < 10**9 else " up"))
+        return int(written[1])
+
+    def yes_or_no(self, column: str) -> bool:
+        if (written := unaccent(fold(self.text(column)))) not in _YES + _NO:
+            raise self.error(column, "is not yes or no")
+        return written in _YES
+
+    def error(self, column: str, problem: str) -> JudgmentsError:
+        from openpyxl.utils import get_column_letter
+
+        letter = get_column_letter(self.columns.get(_key(column), 0) + 1)
+        return JudgmentsError(f'{self.file}, cell {letter}{self.row} ({column}): "{self.text(column)[:60]}" {problem}')
+
+
+def read_table(path: Path, required: Sequence[str]) -> Iterator[Record]:
+    """The rows under the first header that has the required columns, in whatever case and order."""
+    wanted = {_key(column) for column in required}
+    closest: set[str] = set()
+    try:
+        for grid in _grids(read_bytes(str(path), MAX_BYTES)):
+            rows = enumerate(grid, 1)
+            for _, header in islice(rows, _HEADER_WITHIN):
+                names = [_key(str(cell or "")) for cell in header]
+                closest = max(closest, wanted & set(names), key=len)
+                if wanted <= set(names):
+                    if repeated := [name for name in wanted if names.count(name) > 1]:
+                        raise BadInput(f"the column {repeated[0]} stands twice")
+                    yield from _records(path, rows, names)
+                    return
+    except (BadInput, csv.Error, zipfile.BadZipFile, KeyError) as error:
+        raise JudgmentsError(f"{path}: {error}") from None
+    raise JudgmentsError(
+        f"{path}: found no header with the columns {', '.join(c for c in required if _key(c) not in closest)}"
+    )
+
+
+def _records(path: Path, rows: Iterable[tuple[int, Sequence[Any]]], names: list[str]) -> Iterator[Record]:
+    columns = {name: place for place, name in enumerate(names)}
+    for number, cells in rows:
+        filled = [place for place, cell in enumerate(cells) if cell is not None and str(cell).strip()]
+        if filled and filled[-1] >= len(names):
+            raise BadInput(f"row {number} has more cells than the header; quote the text that holds the separator")
+        if filled and [_key(str(cell or "")) for cell in cells[:2]] != names[:2]:
+            yield Record(path, number, columns, cells)
+
+
+def _grids(data: bytes) -> Iterator[Iterable[Sequence[Any]]]:
+    if not data.startswith(b"PK\x03\x04"):
+        text = decode(data)
+        yield from (
+            csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
+            for separator in ",;\t|"
+        )
+        return
+    from openpyxl import load_workbook
+
+    if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > 2 * MAX_BYTES:
+        raise BadInput("unpacks to more than the limit of 2 GiB")
+    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+        sheet.reset_dimensions()
+        yield sheet.iter_rows(values_only=True)
+
+
+def _key(name: str) -> str:
+    return "".join(filter(str.isalnum, unaccent(fold(name))))

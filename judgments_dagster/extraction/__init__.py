@@ -1,0 +1,1 @@
+"""From a judgment to its issues: by a model, or by rules."""

@@ -1,0 +1,220 @@
+"""Gets a valid reply to each request: from the ledger if it was ever paid for, otherwise from the provider."""
+
+import asyncio
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_random_exponential
+
+from judgments_dagster.errors import BadInput, RunStopped
+from judgments_dagster.extraction import faults
+from judgments_dagster.extraction.accounts import Accounts, Attempt, Settlement, Usage
+from judgments_dagster.extraction.endpoint import CHARACTERS_PER_TOKEN, Endpoint
+from judgments_dagster.extraction.grouping import Grouped
+from judgments_dagster.extraction.prompts import prompt
+from judgments_dagster.extraction.request import (
+    Answer,
+    Message,
+    Postponed,
+    Request,
+    Shape,
+    parse_reply,
+    read_answer,
+    read_usage,
+)
+from judgments_dagster.extraction.throttle import Throttle
+from judgments_dagster.extraction.transport import Transport
+from judgments_dagster.settings import Settings
+
+# How often one request may meet each fault. The ones that are billed get fewer.
+_PATIENCE: dict[type[faults.Fault], int] = {
+    faults.RateLimited: 60,
+    faults.Transient: 9,
+    faults.Unreachable: 9,
+    faults.EmptyReply: 7,
+    faults.InvalidReply: 6,
+    faults.TimedOut: 4,
+    faults.CutShort: 5,
+    faults.SchemaRefused: 2,
+}
+_MOST_ROOM = 16_000
+_OUTAGE_SECONDS = 600  # how long a provider that has worked may be down before the run stops
+_WIDESPREAD = 3  # judgments that fail with no success between them, after which the fault is not theirs
+_BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
+
+
+@dataclass
+class _Tries:
+    """What one request has learnt from its failed attempts."""
+
+    room: int
+    follow_up: tuple[Message, ...] = ()
+    faults: Counter[type[Exception]] = field(default_factory=Counter)
+
+
+class LiveClient:
+    def __init__(self, endpoint: Endpoint, settings: Settings, accounts: Accounts) -> None:
+        self.endpoint, self.budget_usd = endpoint, settings.budget_usd
+        self.stopped: RunStopped | None = None
+        self._transport = Transport(endpoint, settings.request_seconds)
+        self._throttle = Throttle(settings.concurrency)
+        self._thread = ThreadPoolExecutor(1)
+        self._stored = Grouped(accounts.replies, self._thread)
+        self._reserve = Grouped(accounts.reserve, self._thread)
+        self._settle = Grouped(accounts.settle, self._thread)
+        self._json_schema = endpoint.json_schema
+        self._in_flight: dict[str, asyncio.Task[Answer[Any]]] = {}
+        self._given_up: dict[str, BadInput] = {}
+        self._last_success: float | None = None
+        self._failing: set[int] = set()
+
+    async def close(self) -> None:
+        for task in self._in_flight.values():
+            task.cancel()
+        await asyncio.gather(*self._in_flight.values(), return_exceptions=True)
+        await self._settle.drain()
+        await self._transport.close()
+        self._thread.shutdown()
+
+    async def ask(self, request: Request[Shape]) -> Answer[Shape]:
+        key = request.key
+        if key in self._given_up:
+            raise self._given_up.pop(key)
+        # Serial cases make the same request at the same time.
+        if key not in self._in_flight:
+            self._in_flight[key] = asyncio.create_task(self._answer(request))
+            self._in_flight[key].add_done_callback(lambda _: self._in_flight.pop(key))
+        return await asyncio.shield(self._in_flight[key])
+
+    async def _answer(self, request: Request[Shape]) -> Answer[Shape]:
+        if (content := await self._stored(request.key)) is not None:
+            return parse_reply(content, request.shape)
+        tries = _Tries(request.room)
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(lambda fault: self._adapt(request, tries, fault)), wait=_wait, reraise=True
+        )
+        try:
+            return await retrying(self._attempt, request, tries)
+        except faults.TooLong:
+            raise
+        except faults.Fault as fault:
+            message = self.endpoint.without_key(str(fault))
+            if await self._hits_everyone(fault):
+                self.stopped = self.stopped or RunStopped(f"Stopped, since {message}")
+            if self.stopped:
+                raise Postponed from None
+            # The next stage of this run would pay for the same failure again.
+            self._given_up[request.key] = BadInput(message)
+            raise BadInput(message) from None
+
+    def _adapt(self, request: Request[Shape], tries: _Tries, fault: BaseException) -> bool:
+        """Prepares the next attempt, and says whether to make one."""
+        if not isinstance(fault, faults.Fault) or self.stopped:
+            return False
+        tries.faults[type(fault)] += 1
+        self._failing.add(request.judgment_id)
+        if isinstance(fault, faults.InvalidReply):
+            complaint = prompt("invalid_reply").format(problems=fault.problems)
+            tries.follow_up = (
+                {"role": "assistant", "content": fault.content[:6000]},
+                {"role": "user", "content": complaint},
+            )
+        elif isinstance(fault, faults.CutShort):
+            fits = self.endpoint.context_tokens - request.characters // CHARACTERS_PER_TOKEN
+            tries.room = max(tries.room, min(2 * tries.room, _MOST_ROOM, fits))
+        elif isinstance(fault, faults.SchemaRefused):
+            self._json_schema = False
+        elif isinstance(fault, faults.Unreachable) and not self._last_success:
+            return tries.faults[type(fault)] < 4
+        elif isinstance(fault, faults.Transient) and self._last_success and len(self._failing) >= _WIDESPREAD:
+            if time.monotonic() - self._last_success < _OUTAGE_SECONDS and self._is_outage(fault):
+                return True
+        return tries.faults[type(fault)] < _PATIENCE.get(type(fault), 0)
+
+    def _is_outage(self, fault: faults.Fault) -> bool:
+        return isinstance(fault, faults.Unreachable) or len(self._failing) >= max(_WIDESPREAD, self._throttle.most // 2)
+
+    async def _hits_everyone(self, fault: faults.Fault) -> bool:
+        if isinstance(fault, faults.Fatal | faults.SchemaRefused | faults.RateLimited):
+            return True
+        if isinstance(fault, faults.Unreachable) and not self._last_success:
+            return True
+        if isinstance(fault, faults.Transient) and self._last_success:
+            return len(self._failing) >= _WIDESPREAD and self._is_outage(fault)
+        if self._last_success or isinstance(fault, faults.PromptWasCut):
+            return False
+        # Nothing has worked yet. A refusal comes sooner than a reply, so see how the others in flight end.
+        while (
+            not self._last_success
+            and not self.stopped
+            and len(self._failing) < min(len(self._in_flight), 4 * _WIDESPREAD)
+        ):
+            await asyncio.sleep(0.05)
+        return (
+            not self._last_success
+            and len(self._failing) >= _WIDESPREAD
+            and isinstance(fault, faults.Refused | faults.Transient)
+        )
+
+    async def _attempt(self, request: Request[Shape], tries: _Tries) -> Answer[Shape]:
+        characters = request.characters + sum(len(message["content"]) for message in tries.follow_up)
+        input_tokens = characters // CHARACTERS_PER_TOKEN
+        async with self._throttle.slot():
+            attempt = Attempt(
+                str(uuid4()),
+                request.judgment_id,
+                request.stage,
+                self.endpoint.model,
+                self.endpoint.cost(input_tokens, 0, tries.room),
+            )
+            await self._set_aside(attempt)
+            sent_at, usage, answer, error = time.monotonic(), Usage(), None, "interrupted"
+            try:
+                response = await self._transport.send(
+                    request.body(json_schema=self._json_schema, room=tries.room, follow_up=tries.follow_up)
+                )
+                usage = read_usage(response, self.endpoint, characters)
+                answer = read_answer(response, request.shape, characters)
+                self._last_success = time.monotonic()
+                self._failing.clear()
+                self._throttle.speed_up()
+                return answer
+            except faults.Fault as fault:
+                error = self.endpoint.without_key(str(fault)).replace("\0", "")
+                if isinstance(fault, faults.RateLimited):
+                    self._throttle.slow_down(sent_at, fault.retry_after)
+                elif isinstance(fault, faults.TimedOut):
+                    usage = Usage(
+                        input_tokens, cost_usd=self.endpoint.cost(input_tokens, 0, 0)
+                    )  # it may well be billed
+                elif isinstance(fault, faults.Fatal):
+                    self.stopped = self.stopped or RunStopped(f"Stopped, since {error}")
+                raise
+            finally:
+                await self._settle(
+                    Settlement(attempt, usage, request.key, answer and answer.content, None if answer else error)
+                )
+
+    async def _set_aside(self, attempt: Attempt) -> None:
+        while not self.stopped:
+            grant = await self._reserve(attempt)
+            if grant == "granted":
+                return
+            if grant == "refused":
+                self.stopped = self.stopped or RunStopped(
+                    f"Stopped at the spending cap of {self.budget_usd:g} USD, which counts all that this store has spent. "
+                    "To go on, set JUDGMENTS_BUDGET_USD higher and run the same command."
+                )
+            await asyncio.sleep(0.1)
+        raise Postponed
+
+
+def _wait(state: RetryCallState) -> float:
+    fault = state.outcome.exception() if state.outcome else None
+    if isinstance(fault, faults.Transient):
+        return (fault.retry_after or 0) + _BACK_OFF(state)
+    return _BACK_OFF(state) if isinstance(fault, faults.EmptyReply) else 0

@@ -1,0 +1,25 @@
+"""Answers from stored replies alone, for dry runs and batch files."""
+
+from collections.abc import Callable
+from typing import Any
+
+from judgments_dagster.errors import RunStopped
+from judgments_dagster.extraction.accounts import Accounts
+from judgments_dagster.extraction.request import Answer, Postponed, Request, Shape, parse_reply
+
+
+class OfflineClient:
+    stopped: RunStopped | None = None
+
+    def __init__(self, accounts: Accounts, on_missing: Callable[[Request[Any]], None]) -> None:
+        self.accounts, self.on_missing = accounts, on_missing
+
+    async def ask(self, request: Request[Shape]) -> Answer[Shape]:
+        (content,) = self.accounts.replies([request.key])
+        if content is None:
+            self.on_missing(request)
+            raise Postponed
+        return parse_reply(content, request.shape)
+
+    async def close(self) -> None:
+        pass

@@ -1,0 +1,198 @@
+"""The rule extractor: splits the reasons where the judge moves to another ground, and only quotes."""
+
+import re
+import tomllib
+from collections import Counter
+from importlib.resources import files
+from typing import NamedTuple
+
+from judgments_dagster.citations import Citation
+from judgments_dagster.citations.resolve import GENERIC_TYPES
+from judgments_dagster.documents.judgment import Judgment
+from judgments_dagster.documents.sections import strip_heading
+from judgments_dagster.extraction.sentences import Sentence, split_sentences
+from judgments_dagster.issues import RULES, Extraction, Issue, Reference
+from judgments_dagster.sides import Side, opponent
+
+
+class Subject(NamedTuple):
+    title: str
+    cues: re.Pattern[str]
+    question: str
+
+
+_SUBJECTS = [
+    Subject(row["title"], re.compile(row["cues"]), row["question"])
+    for row in tomllib.loads((files(__package__) / "subjects.toml").read_text("utf-8"))["subjects"]
+]
+_PLEA = r"(?:motiv[oi]|eccezion[ei]|censur[ae]|doglianz[ae]|rilievo|istanza|domanda|richiesta|questione)"
+_NEW_GROUND = re.compile(
+    r"[\W\d]*(?:che )?(?:(?:in )?quanto,? (?:poi,? |infine,? |invece,? )?a(?:l|ll|i|gli|lla|lle|llo)\b|per (?:quanto|cio che|quel che) (?:\w+ )?(?:riguarda|attiene|concerne)"
+    r"|(?:con riferimento|con riguardo|in ordine|in merito|in relazione|relativamente|riguardo|passando|venendo),? (?:\w+,? )?a(?:l|ll|i|gli|lla|lle)\b"
+    r"|circa (?:l|il|i|gli|la|le)\b|nel merito|in via preliminare|preliminarmente|infine|da ultimo|parimenti|ugualmente|del pari|(?:in)?fondat[oaie]\b|priv[oa] di (?:pregio|fondamento)"
+    rf"|.{{0,70}}?\b(?:(?:prim|second|terz|quart|quint|sest|ultim|ulterior|altr|restant)[oaie] {_PLEA}|(?:anche|altresi|pure|neppure|nemmeno) (?:\w+\W){{1,2}}{_PLEA})"
+    rf"|(?:l.|la |il |con il |va\w* (?:\w+ )?(?:rigettat|respint|accolt|disattes)\w (?:l.|la |il )){_PLEA})"
+)
+_COSTS = re.compile(
+    r"\bspese\b.{0,80}(?:soccomben|compens|liquid|giudizio|lite\b)|(?:soccomben|compens|nulla).{0,80}\bspese\b"
+)
+_BY_A_PARTY = re.compile(
+    r"(?:ricorrent|appellant|contribuent|resistent|ufficio|agenzia|societa|comune)\w*,? (?:\w+ ){0,2}(?:lament|eccep|deduc|dedott|sost(?:ien|en)|invoc|censur|si duole|denunc)"
+)
+_DECIDES = re.compile(
+    r"(?P<fails>infondat|rigett|resping|respint|disatte[sn]|inammissibil|priv[oaie] di (?:pregio|fondamento)"
+    r"|non (?:\w+ ){0,3}(?:accol|accogli|fondat|condivi|pregio)|non coglie)|(?P<holds>\bfondat[oaie]\b(?! su)|accolt[oaie]\b|accogli)"
+)
+_OFFICES_PLEA = re.compile(
+    r"(?:sollevat|formulat|propost|avanzat)\w (?:\w+ ){0,3}(?:ufficio|agenzia|resistente|appellat|comune)|eccezione (?:\w+ ){0,2}inammissibilita"
+)
+_WORD = re.compile(r"[a-z]{5,}")
+_SHORTEST_GROUND = 150  # characters; "Il ricorso è infondato." only announces what follows
+_REASONING, _QUOTE = 1500, 450
+
+
+def extract_by_rules(judgment: Judgment, citations: list[Citation]) -> Extraction:
+    text, sections = judgment.text, judgment.sections
+
+    def sentences(start: int, end: int) -> list[Sentence]:
+        return split_sentences(text, end - len(strip_heading(text[start:end])), end, citations)
+
+    facts = sentences(sections.facts, sections.reasons)
+    reasons = [
+        sentence
+        for sentence in sentences(sections.reasons, sections.ruling)
+        if len(sentence.quote) > 400 or not _COSTS.search(sentence.folded)
+    ]
+    ruling = sentences(sections.ruling, len(text))[:1]
+    outcome, brought_by = judgment.outcome, judgment.parties.brought_by
+    issues = []
+    for number, (subject, ground) in enumerate(_grounds(reasons), 1):
+        deciding, side = _decision(ground, brought_by, outcome)
+        related = _related_facts(facts, ground)
+        conclusion = _shorten((deciding or (ruling or ground)[0]).quote)
+        issues.append(
+            Issue(
+                id=f"Q{number}",
+                title=subject.title if subject else "Merito della pretesa",
+                text=f"{subject.question if subject else _general_question(judgment)}.",
+                outcome=conclusion,
+                in_favour_of=side,
+                facts=[_shorten(fact.quote) for fact in related],
+                references=_references(ground, citations),
+                reasoning=_reasoning(ground),
+                summary=" ".join(
+                    dict.fromkeys([*(_shorten(sentence.quote) for sentence in (*facts[:1], ground[0])), conclusion])
+                ),
+            )
+        )
+    return Extraction(extractor=RULES, issues=issues)
+
+
+def _grounds(sentences: list[Sentence]) -> list[tuple[Subject | None, list[Sentence]]]:
+    passages: list[list[Sentence]] = []
+    for sentence in sentences:
+        if not passages or (
+            _NEW_GROUND.match(sentence.folded) and passages[-1][-1].end - passages[-1][0].start > _SHORTEST_GROUND
+        ):
+            passages.append([])
+        passages[-1].append(sentence)
+    # A passage on no known subject, or on one already met, belongs to that earlier ground.
+    grounds: dict[Subject | None, list[Sentence]] = {}
+    current = None
+    for passage in passages:
+        subject = _subject(passage)
+        opens_merits = "merito" in passage[0].folded[:40]
+        current = subject or (None if opens_merits else current)
+        grounds.setdefault(current, []).extend(passage)
+    if (
+        len(grounds) > 1
+        and None in grounds
+        and sum(len(sentence.quote) for sentence in grounds[None]) < 3 * _SHORTEST_GROUND
+    ):
+        del grounds[None]
+    return list(grounds.items())
+
+
+def _subject(passage: list[Sentence]) -> Subject | None:
+    """The opening sentence, where the judge names the ground, counts most."""
+    opening, whole = passage[0].folded[:250], " ".join(sentence.folded for sentence in passage)
+    scores = Counter(
+        {subject: len(subject.cues.findall(whole)) + 3 * bool(subject.cues.search(opening)) for subject in _SUBJECTS}
+    )
+    subject, score = scores.most_common(1)[0]
+    return subject if score >= 2 else None
+
+
+def _general_question(judgment: Judgment) -> str:
+    acts = judgment.parties.contested_acts
+    return "Se sia fondata la pretesa fatta valere con l'atto impugnato" + (f" ({acts[0].lower()})" if acts else "")
+
+
+def _decision(ground: list[Sentence], brought_by: Side, outcome: Side) -> tuple[Sentence | None, Side]:
+    """The sentence that decides a ground, and whom it favours. Without one, the ground goes with the ruling."""
+    for sentence in (*ground[:2], *reversed(ground[2:])):
+        if not _BY_A_PARTY.search(sentence.folded) and (verb := _DECIDES.search(sentence.folded)):
+            claimant = opponent(brought_by) if _OFFICES_PLEA.search(ground[0].folded) else brought_by
+            side = claimant if verb["holds"] else opponent(claimant)
+            # Whoever loses outright has won none of their own pleas.
+            return sentence, outcome if verb["holds"] and outcome == opponent(claimant) else side
+    return None, outcome
+
+
+def _related_facts(facts: list[Sentence], ground: list[Sentence]) -> list[Sentence]:
+    words = {word[:6] for sentence in ground for word in _WORD.findall(sentence.folded)}
+
+    def overlap(fact: Sentence) -> float:
+        own = {word[:6] for word in _WORD.findall(fact.folded)}
+        return len(own & words) / (len(own) + 5)
+
+    return sorted([*facts[:1], *sorted(facts[1:], key=overlap, reverse=True)[:2]])
+
+
+def _references(ground: list[Sentence], citations: list[Citation]) -> list[Reference]:
+    found: dict[str, tuple[Citation, Sentence]] = {}
+    for sentence in ground:
+        cited = [
+            c
+            for c in citations
+            if sentence.start <= c.start < sentence.end and c.role == "authority" and c.source.type not in GENERIC_TYPES
+        ]
+        if cited and not _BY_A_PARTY.search(sentence.folded):
+            for citation in cited:
+                found.setdefault(str(citation), (citation, sentence))
+    narrowed = {
+        (c.source.number, c.source.year, c.provision[:depth])
+        for c, _ in found.values()
+        for depth in range(len(c.provision))
+    }
+    precise = {
+        ref: pair
+        for ref, pair in found.items()
+        if (pair[0].source.number, pair[0].source.year, pair[0].provision) not in narrowed
+    }
+    return [
+        Reference(id=f"D{place}", type=citation.kind, ref=ref, reason=_shorten(sentence.quote))
+        for place, (ref, (citation, sentence)) in enumerate(precise.items(), 1)
+    ]
+
+
+def _reasoning(ground: list[Sentence]) -> str:
+    """The ground's opening and its close, where the whole is too long."""
+    quotes = [_shorten(sentence.quote, _REASONING // 2) for sentence in ground]
+    if sum(map(len, quotes)) <= _REASONING:
+        return " ".join(quotes)
+    count = max(
+        1, next(n for n in range(len(quotes) + 1) if sum(map(len, [*quotes[: n + 1], quotes[-1]])) > _REASONING)
+    )
+    return " ".join([*quotes[:count], *(["[…]"] if count < len(quotes) - 1 else []), quotes[-1]])
+
+
+def _shorten(quote: str, limit: int = _QUOTE) -> str:
+    """Cuts after plain words, never inside a citation."""
+    if len(quote) <= limit:
+        return quote
+    cuts = [
+        match.end()
+        for match in re.finditer(r"[a-zà-ù]{3,} [a-zà-ù]{2,} [a-zà-ù]{4,}(?=[ ,] ?[a-z]{2,} [a-z]{3})", quote[:limit])
+    ]
+    return f"{quote[: cuts[-1]]} […]" if cuts else quote

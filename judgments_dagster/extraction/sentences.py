@@ -1,0 +1,39 @@
+"""Splits a stretch of a judgment into sentences that can be quoted."""
+
+import re
+from typing import NamedTuple
+
+from judgments_dagster.citations import Citation
+from judgments_dagster.documents.cleaning import STAMP
+from judgments_dagster.lexicon import fold, unaccent
+
+_END = re.compile(
+    r"(?P<stop>[.!?])[\"”»)]*\s+(?=[-\"“«(]?\s?(?:[A-ZÈ]|\d{1,2}(?:\.\d)?[.)]\s))|;\s*\n(?=\s*-)|(?<=[a-z]{3}[.])(?=[A-Z][a-z]{2})"
+)
+_ABBREVIATED = re.compile(
+    r"(?:^|[\s(.'’])(?:[A-Za-z]|\d\d?|artt?|sigg?|sig\.ra|dott|avv|prof|cfr|cass|sez|ord|sent|nn|co|pagg?|all|lett|soc|civ|ag|cd|es|prot|doc|rag|vd)$",
+    re.IGNORECASE,
+)
+
+
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    quote: str
+    folded: str
+
+
+def split_sentences(text: str, start: int, end: int, citations: list[Citation]) -> list[Sentence]:
+    cited = {position for c in citations if start <= c.start < end for position in range(c.start, c.end - 1)}
+    sentences = []
+    for stop in (*_END.finditer(text, start, end), None):
+        if stop and (
+            stop.start() in cited
+            or (stop["stop"] == "." and _ABBREVIATED.search(text[max(start, stop.start() - 8) : stop.start()]))
+        ):
+            continue
+        sentence_end = stop.end() if stop else end
+        if quote := " ".join(STAMP.sub("", text[start:sentence_end]).split()):
+            sentences.append(Sentence(start, sentence_end, quote, unaccent(fold(quote))))
+        start = sentence_end
+    return sentences

@@ -1,0 +1,57 @@
+"""Sends one request through the `openai` client."""
+
+import asyncio
+import json
+from typing import Any
+
+import openai
+
+from judgments_dagster.extraction.endpoint import Endpoint
+from judgments_dagster.extraction.faults import EmptyReply, TimedOut, Transient, Unreachable, fault_for
+
+
+class _Client(openai.AsyncOpenAI):
+    @property
+    def default_headers(self) -> dict[str, Any]:
+        # Without those that the client takes from OPENAI_* variables, which are meant for another service.
+        return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": "judgments-dagster"}
+
+
+class Transport:
+    def __init__(self, endpoint: Endpoint, seconds: float) -> None:
+        self.endpoint, self.seconds = endpoint, seconds
+        self._client = _Client(
+            api_key=endpoint.api_key or "none",
+            base_url=endpoint.base_url,
+            max_retries=0,
+            timeout=openai.Timeout(None, connect=15),
+            # aiohttp's pool does not slow down with hundreds of connections, as the default one does.
+            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
+        )
+
+    async def send(self, body: dict[str, Any]) -> dict[str, Any]:
+        """The response as it came: providers bend the format in ways that the typed client would hide."""
+        try:
+            # A total deadline, since a server that sends a blank line every second never trips a read timeout.
+            async with asyncio.timeout(self.seconds):
+                content = await self._client.post("/chat/completions", content=json.dumps(body).encode(), cast_to=bytes)
+        except openai.APIStatusError as error:
+            raise fault_for(error.status_code, error.body, error.response.headers) from None
+        except TimeoutError:
+            raise TimedOut(f"no reply within {self.seconds:g} s (JUDGMENTS_REQUEST_SECONDS)") from None
+        except openai.APIConnectionError as error:
+            raise Unreachable(
+                f"cannot reach {self._client.base_url.copy_with(userinfo=b'')}: {error.__cause__ or error}"
+            ) from None
+        if not content.strip():
+            raise EmptyReply("the response was blank")
+        try:
+            response = json.loads(content)
+        except ValueError:
+            response = None
+        if not isinstance(response, dict):
+            raise Transient(f"the response is not a chat completion: {content[:100]!r}")
+        return response
+
+    async def close(self) -> None:
+        await self._client.close()

@@ -1,0 +1,69 @@
+"""The Dagster instance that commands, the UI and workers share: its history lives beside the product's tables."""
+
+import logging
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import yaml
+from dagster import DagsterInstance
+
+from judgments_dagster.settings import Settings
+from judgments_dagster.store.database import Store
+from judgments_dagster.store.presence import present
+
+_SCHEMA = "dagster"
+_URL_VARIABLE = "JUDGMENTS_DAGSTER_STORAGE"  # so that no password is written to a file
+
+
+def configure_dagster(settings: Settings, store: Store) -> Path:
+    """Writes dagster.yaml and points this process, and those that it starts, at it."""
+    home = settings.home / "dagster"
+    home.mkdir(mode=0o700, exist_ok=True)
+    settings.inbox.mkdir(exist_ok=True)
+    store.query(f"select pg_advisory_xact_lock(7246003); create schema if not exists {_SCHEMA}")
+    with tempfile.NamedTemporaryFile("w", dir=home, delete=False) as draft:
+        draft.write("# Written anew by each judgments command.\n" + yaml.safe_dump(_configuration(settings)))
+    Path(draft.name).replace(home / "dagster.yaml")
+    os.environ.update(
+        DAGSTER_HOME=str(home),
+        DAGSTER_EVENT_BATCH_SIZE="500",
+        JUDGMENTS_HOME=str(settings.home),
+        # dagster-postgres works only with psycopg2.
+        **{
+            _URL_VARIABLE: store.url_for("psycopg2", _SCHEMA)
+            .render_as_string(hide_password=False)
+            .replace("+-c", "%20-c")
+        },
+    )
+    if settings.whitelist:
+        os.environ["JUDGMENTS_WHITELIST"] = str(settings.whitelist)
+    return home
+
+
+def open_instance(store: Store) -> DagsterInstance:
+    logging.getLogger("alembic").setLevel(logging.ERROR)
+    # Dagster creates its tables when it first opens, which two processes must not do at once.
+    with present(store, "opening dagster"):
+        return DagsterInstance.get()
+
+
+def _configuration(settings: Settings) -> dict[str, Any]:
+    configuration: dict[str, Any] = {
+        "telemetry": {"enabled": False},
+        "storage": {"postgres": {"postgres_url": {"env": _URL_VARIABLE}}},
+        "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
+        "run_queue": {"max_concurrent_runs": 64 if settings.celery_broker else 4, "dequeue_interval_seconds": 1},
+        # Only for a run whose process died. A run that failed by itself would fail again.
+        "run_retries": {"enabled": True, "max_retries": 2, "retry_on_asset_or_op_failure": False},
+        "retention": {"sensor": {"purge_after_days": {"skipped": 1}}},
+    }
+    if settings.celery_broker:
+        broker = {"env": "JUDGMENTS_CELERY_BROKER"}
+        configuration["run_launcher"] = {
+            "module": "dagster_celery.launcher",
+            "class": "CeleryRunLauncher",
+            "config": {"broker": broker, "backend": dict(broker), "default_queue": "dagster"},
+        }
+    return configuration

@@ -1,0 +1,44 @@
+"""Runs a pipeline through Dagster in this process, so that the run shows in the UI."""
+
+from dagster._core.errors import DagsterExecutionInterruptedError
+from sqlalchemy.exc import DBAPIError
+
+from judgments_dagster.definitions import defs
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.instance import configure_dagster, open_instance
+from judgments_dagster.stages.pipeline import Pipeline
+from judgments_dagster.stages.tables import JOB_STAGES, OP_PREFIX, SELECTION_TAG
+from judgments_dagster.store.presence import present
+from judgments_dagster.store.scope import Scope
+
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def launch(pipeline: Pipeline, scope: Scope) -> None:
+    job_name = next((name for name, stages in JOB_STAGES.items() if stages == pipeline.stages), None)
+    job = defs.resolve_job_def(job_name or "process_files")
+    configure_dagster(pipeline.settings, pipeline.store)
+    with open_instance(pipeline.store) as instance, present(pipeline.store, pipeline.run_id):
+        # Keeps a connection open. Otherwise each event opens its own.
+        instance.optimize_for_webserver(statement_timeout=0, pool_recycle=3600, max_overflow=10)
+        try:
+            job.execute_in_process(
+                _QUIET,
+                instance=instance,
+                run_id=pipeline.run_id,
+                resources={"pipeline": pipeline},
+                op_selection=None if job_name else [OP_PREFIX + stage for stage in pipeline.stages],
+                tags={"dagster/max_retries": "0", **({SELECTION_TAG: scope.selection} if scope.selection else {})},
+            )
+        except DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None
+        except Exception as error:
+            raise _first_cause(error) from None
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    """The error that the product raised, under whatever Dagster made of it."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, JudgmentsError | DBAPIError | OSError):
+        cause = cause.__cause__ or cause.__context__
+    return cause or error

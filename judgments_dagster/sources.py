@@ -1,0 +1,42 @@
+"""The nodes of the citation network: one for each article, decision or principle, however it was spelled."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from judgments_dagster.citations import Citation, find_citations
+from judgments_dagster.citations.display import standard_form
+from judgments_dagster.citations.identify import identify
+from judgments_dagster.documents.identity import cited_name
+
+# The tax courts were renamed in 2022, and lawyers use either name for decisions from before and after.
+_RENAMED = {"ctp": "cgt1", "ctr": "cgt2"}
+_FORMER_NAMES = {new: old for old, new in _RENAMED.items()}
+_FIRST_YEAR_OF_NEW_NAMES = 2023
+
+
+class SourceNode(NamedTuple):
+    source: str
+    label: str
+    work: str
+    cited_name: str | None
+
+
+def source_node(ref: str, reference_type: str, judgment: str) -> SourceNode:
+    if reference_type == "principle":
+        return SourceNode(f"principle:{ref}", ref, f"principle:{ref}", None)
+    # "art. 13 regolamento comunale" is another act in every town.
+    return _identified(ref) or SourceNode(f"local:{judgment}:{ref}", ref, f"local:{judgment}:{ref}", None)
+
+
+def node_of(citation: Citation) -> SourceNode | None:
+    source = citation.source
+    names = _RENAMED if (source.year or 0) >= _FIRST_YEAR_OF_NEW_NAMES else _FORMER_NAMES
+    source = source._replace(type=names.get(source.type, source.type))
+    article = citation.provision[:1] if citation.article else ()
+    work, whole = identify(source), identify(source, article)
+    return SourceNode(whole, standard_form(source, article), work, cited_name(source)) if work and whole else None
+
+
+@lru_cache(maxsize=8192)
+def _identified(ref: str) -> SourceNode | None:
+    return next(map(node_of, find_citations(ref)), None)

@@ -1,0 +1,126 @@
+"""Writes pending requests in the OpenAI Batch format, and stores the results that come back."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+from uuid import NAMESPACE_OID, uuid5
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.extraction.accounts import Usage
+from judgments_dagster.extraction.endpoint import Endpoint
+from judgments_dagster.extraction.faults import CUT_SHORT, Fault, fault_for
+from judgments_dagster.extraction.replies import SHAPES
+from judgments_dagster.extraction.request import Request, read_answer, read_usage
+from judgments_dagster.store import batches
+from judgments_dagster.store.database import Store
+
+MAX_REQUESTS, MAX_BYTES = 50_000, 200 * 10**6
+DISCOUNT = 0.5
+_MAX_LINE_BYTES = 2**24
+
+
+class BatchWriter:
+    """Takes each pending request once, and starts a new file at the format's limits."""
+
+    def __init__(self, store: Store, folder: Path) -> None:
+        self.store, self.folder = store, folder
+        self.files: list[Path] = []
+        self.keys: set[str] = set()
+        self._file: IO[bytes] | None = None
+        self._count = 0
+        self._unnoted: list[Request[Any]] = []
+
+    def add(self, request: Request[Any]) -> None:
+        if request.key in self.keys:
+            return
+        self.keys.add(request.key)
+        room = request.room * 2 ** min(2, batches.times_cut_short(self.store, request, CUT_SHORT))
+        body = request.body(json_schema=request.endpoint.json_schema, room=room)
+        line = (
+            json.dumps(
+                {"custom_id": request.key, "method": "POST", "url": "/v1/chat/completions", "body": body},
+                ensure_ascii=False,
+            ).encode()
+            + b"\n"
+        )
+        if not self._file or self._count == MAX_REQUESTS or self._file.tell() + len(line) > MAX_BYTES:
+            self.close()
+            self.folder.mkdir(parents=True, exist_ok=True)
+            # Numbered on from the files already there, which may not have been sent yet.
+            numbers = [int(path.stem[9:]) for path in self.folder.glob("requests-[0-9][0-9][0-9][0-9].jsonl")]
+            self.files.append(self.folder / f"requests-{max(numbers, default=0) + 1:04}.jsonl")
+            self._file, self._count = self.files[-1].open("xb"), 0
+        self._file.write(line)
+        self._count += 1
+        self._unnoted.append(request)
+        if len(self._unnoted) >= 500:
+            self._note()
+
+    def close(self) -> None:
+        self._note()
+        if self._file:
+            self._file.close()
+
+    def _note(self) -> None:
+        batches.note_exported(self.store, self._unnoted)
+        self._unnoted = []
+
+
+def import_results(store: Store, path: Path, endpoint: Endpoint, run_id: str) -> tuple[int, Counter[str]]:
+    """How many replies were valid, and the causes of the other lines. Their requests stay pending."""
+    stored, causes = 0, Counter[str]()
+    lines = _lines(path, causes)
+    while chunk := list(islice(lines, 500)):
+        known = batches.exported(store, [str(line.get("custom_id")) for line in chunk])
+        results = []
+        for line in chunk:
+            if not (sent := known.get(str(line.get("custom_id")))):
+                causes["no request with its custom_id was exported from this store"] += 1
+                continue
+            if sent.model != endpoint.model:
+                raise JudgmentsError(f"{path} answers requests to {sent.model}. Set JUDGMENTS_MODEL to that model.")
+            usage, content, error = _read_line(line, sent.shape, sent.characters, endpoint)
+            stored += content is not None
+            causes.update([error] if error else [])
+            line_id = str(uuid5(NAMESPACE_OID, json.dumps(line, sort_keys=True)))
+            results.append({**sent._asdict(), **usage._asdict(), "id": line_id, "content": content, "error": error})
+        batches.save_results(store, run_id, results)
+    return stored, causes
+
+
+def _read_line(
+    line: dict[str, Any], shape: str, characters: int, endpoint: Endpoint
+) -> tuple[Usage, str | None, str | None]:
+    response = line.get("response")
+    response = response if isinstance(response, dict) else {}
+    body, status = response.get("body"), response.get("status_code")
+    usage = Usage()
+    try:
+        if line.get("error") or not isinstance(body, dict) or status not in (None, 200):
+            raise fault_for(
+                status if isinstance(status, int) and status != 200 else None,
+                line.get("error") or body or "no response",
+            )
+        usage = read_usage(body, endpoint, characters)
+        usage = usage._replace(cost_usd=usage.cost_usd * DISCOUNT)
+        return usage, read_answer(body, SHAPES[shape], characters).content, None
+    except Fault as fault:
+        return usage, None, endpoint.without_key(str(fault)).replace("\0", "")
+
+
+def _lines(path: Path, causes: Counter[str]) -> Iterator[dict[str, Any]]:
+    with path.open("rb") as file:
+        for number, text in enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), b""), 1):
+            try:
+                line = json.loads(text) if text.strip() else {}
+            except ValueError:
+                line = None
+            if not isinstance(line, dict):
+                causes["not a JSON object" + (f", from line {number}" if not causes else "")] += 1
+            elif "body" in line and "response" not in line:
+                raise JudgmentsError(f"{path} holds requests. Import the provider's results file instead.")
+            elif line:
+                yield line

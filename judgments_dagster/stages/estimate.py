@@ -1,0 +1,44 @@
+"""Estimates what the pending requests will cost, with the follow-ups that they will lead to."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from judgments_dagster.extraction import replies
+from judgments_dagster.extraction.request import Request
+
+# Means of a stand-in model's replies on the paper's judgments; docs/models.md has the method.
+_ISSUES_IN_A_LONG_JUDGMENT = 3.5
+_REPLY_CHARACTERS = {replies.IssueList: 3000, replies.Details: 1300, replies.WholeIssues: 3300, replies.Correction: 200}
+_USUAL_CHARACTERS_PER_TOKEN = 3.5
+
+
+@dataclass
+class Estimate:
+    requests: float = 0
+    input_tokens: float = 0
+    output_tokens: float = 0
+    cost_usd: float = 0
+    cost_usd_without_cache: float = 0
+
+    def add(self, request: Request[Any]) -> None:
+        shared = len(request.messages[0]["content"])
+        self._count(
+            request,
+            1,
+            request.characters,
+            request.characters if request.shape is replies.Details else shared,
+            request.shape,
+        )
+        if request.shape is replies.IssueList:
+            conversation = request.characters + _REPLY_CHARACTERS[replies.IssueList]
+            self._count(request, _ISSUES_IN_A_LONG_JUDGMENT, conversation, conversation, replies.Details)
+
+    def _count(self, request: Request[Any], times: float, sent: int, cached: int, shape: Any) -> None:
+        sent_tokens, cached_tokens, received = (
+            times * size / _USUAL_CHARACTERS_PER_TOKEN for size in (sent, cached, _REPLY_CHARACTERS[shape])
+        )
+        self.requests += times
+        self.input_tokens += sent_tokens
+        self.output_tokens += received
+        self.cost_usd += request.endpoint.cost(sent_tokens, cached_tokens, received)
+        self.cost_usd_without_cache += request.endpoint.cost(sent_tokens, 0, received)

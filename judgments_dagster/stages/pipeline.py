@@ -1,0 +1,191 @@
+"""One run of some stages on some judgments."""
+
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+from uuid import uuid4
+
+from judgments_dagster.errors import RunStopped
+from judgments_dagster.exchange.pairing import read_extraction
+from judgments_dagster.extraction.endpoint import endpoint_for
+from judgments_dagster.extraction.offline import OfflineClient
+from judgments_dagster.extraction.request import Request
+from judgments_dagster.issues import IMPORTED
+from judgments_dagster.settings import Settings
+from judgments_dagster.stages import derived, free, paid
+from judgments_dagster.stages.intake import Intake
+from judgments_dagster.stages.runner import Executor, Outcome, Progress, Report, compute_each, run_stage
+from judgments_dagster.stages.tables import PAID_STAGES, STAGES, stage_tables
+from judgments_dagster.store import rows, search
+from judgments_dagster.store.claims import outdate_affected_verdicts
+from judgments_dagster.store.database import Store
+from judgments_dagster.store.ledger import Ledger
+from judgments_dagster.store.rows import IMPORTED_VERSION, Result, Work
+from judgments_dagster.store.scope import Scope
+from judgments_dagster.verification import Whitelist, load_whitelist
+from judgments_dagster.workers import CORES, process_pool
+
+_BATCH, _PAID_BATCH = 100, 16
+_WORTH_WORKERS = 400  # judgments; fewer are done before workers have started
+_MOST_CLAIMS = 3000  # each is a lock, of which PostgreSQL has 6,400 by default
+
+
+@dataclass
+class Pipeline:
+    store: Store
+    settings: Settings
+    stages: tuple[str, ...] = STAGES
+    run_id: str = field(default_factory=lambda: str(uuid4()))
+    refresh: bool = False
+    limit: int | None = None
+    # If set, nothing is sent: it is told of each request whose reply is not stored.
+    offline: Callable[[Request[Any]], None] | None = None
+    # Extractions made elsewhere, by the path of their judgment.
+    imports: Mapping[str, str] = field(default_factory=dict)
+    progress: Progress = lambda *_: None
+    reports: dict[str, Report] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.endpoint = None if self.imports else endpoint_for(self.settings)
+        self.tables = stage_tables(self.endpoint)
+        self.resources = ExitStack()
+        self._intake: Intake | None = None
+        self._paid: paid.PaidStages | None = None
+
+    def close(self) -> None:
+        self.resources.close()
+
+    @cached_property
+    def whitelist(self) -> Whitelist:
+        return load_whitelist(self.settings.whitelist)
+
+    @property
+    def stopped(self) -> RunStopped | None:
+        return self._paid.client.stopped if self._paid else None
+
+    def has_work(self, scope: Scope) -> bool:
+        if "raw_pdfs" in self.stages and self._intake_for(scope).has_work():
+            return True
+        return bool(self.imports) or any(self.outdated(stage, scope) for stage in self.stages if stage != "raw_pdfs")
+
+    def materialize(self, stage: str, scope: Scope) -> Report:
+        if stage == "raw_pdfs":
+            report = self._intake_for(scope).run(self.progress)
+        elif stage == "issue_lists" and self.imports:
+            report = self._import()
+        elif ids := self.outdated(stage, scope):
+            with self._executor(stage, len(ids)) as executor:
+                report = run_stage(
+                    self.store, self.tables[stage], ids, executor, refresh=self._refreshes, progress=self.progress
+                )
+        else:
+            report = Report()
+        if report.computed >= _WORTH_WORKERS:
+            # The next stage's plan needs to know that the tables have grown, and autovacuum takes a minute to notice.
+            self.store.query(
+                f"analyze (skip_locked) {', '.join(['judgments, selected_judgments', f'{stage} (judgment_id, version)', *self.tables[stage].children])}"
+            )
+        if stage == "search_index" and report.computed:
+            search.update_word_shares(self.store)
+        self.reports[stage] = report
+        return report
+
+    @property
+    def _refreshes(self) -> bool:
+        # Without a model there is nothing to redo paid rows with: the rules never replace a model's issues.
+        return self.refresh and self.endpoint is not None
+
+    def _intake_for(self, scope: Scope) -> Intake:
+        if not self._intake:
+            self._intake = Intake(self.store, scope, self.settings.inbox, self.limit)
+            self.reports["raw_pdfs"] = self._intake.report
+        return self._intake
+
+    def outdated(self, stage: str, scope: Scope) -> list[int]:
+        if stage == "filtered_citations":
+            outdate_affected_verdicts(self.store, self.whitelist)
+        with self.store.engine.begin() as connection:
+            return rows.outdated_ids(connection, self.tables[stage], scope, refresh=self._refreshes)
+
+    @contextmanager
+    def _executor(self, stage: str, judgments: int) -> Iterator[Executor]:
+        if stage in PAID_STAGES and self.endpoint:
+            batches = min(_MOST_CLAIMS, 3 * self.settings.concurrency) // _PAID_BATCH + 2
+            # After a stop the later stages still run, on the replies that were paid for.
+            yield Executor(
+                partial(self._paid_stages().submit, stage),
+                _PAID_BATCH,
+                batches,
+                lambda: stage == "issue_lists" and bool(self.stopped),
+            )
+        elif judgments < _WORTH_WORKERS:
+            yield Executor(partial(_compute_now, self._free_computation(stage)), _BATCH, 1)
+        else:
+            compute = self._free_computation(stage)
+            with process_pool() as pool:
+                yield Executor(
+                    lambda batch: pool.schedule(compute_each, (compute, batch)),
+                    _BATCH,
+                    min(2 * CORES + 1, _MOST_CLAIMS // _BATCH),
+                )
+
+    def _free_computation(self, stage: str) -> Callable[[Work], Result | None]:
+        if stage == "filtered_citations":
+            return partial(free.filter_citations, self.whitelist)
+        return _FREE_COMPUTATIONS[stage]
+
+    def _paid_stages(self) -> paid.PaidStages:
+        assert self.endpoint
+        if not self._paid:
+            ledger = Ledger(self.store, self.run_id, self.settings.budget_usd)
+            self.resources.callback(ledger.close)
+            client: paid.Client
+            if self.offline:
+                client = OfflineClient(ledger, self.offline)
+            else:
+                from judgments_dagster.extraction.client import LiveClient
+
+                self.endpoint.check_usable()
+                client = LiveClient(self.endpoint, self.settings, ledger)
+            self._paid = paid.PaidStages(
+                self.endpoint,
+                client,
+                masked=self.settings.mask_personal_data,
+                ahead=() if self.offline else self.stages,
+            )
+            self.resources.callback(self._paid.close)
+        return self._paid
+
+    def _import(self) -> Report:
+        report = Report()
+        sql = """select f.path, j.id, j.partition, r.digest from files f
+            join judgments j on j.id = f.judgment_id join raw_pdfs r on r.judgment_id = j.id where f.path = any(:paths)
+            and not exists (select from failures where stage = 'raw_pdfs' and subject = f.path) order by f.path"""
+        for row in self.store.query(sql, paths=list(self.imports)):
+            extraction = read_extraction(self.imports[row.path]).extraction
+            result = free.extraction_result(IMPORTED_VERSION, extraction.model_copy(update={"extractor": IMPORTED}))
+            with self.store.engine.begin() as connection:
+                rows.write(connection, self.tables["issue_lists"], [(row.id, row.digest, result)])
+            report.partitions.add(row.partition)
+            report.computed += 1
+        return report
+
+
+_FREE_COMPUTATIONS: dict[str, Callable[[Work], Result | None]] = {
+    "extracted_text": free.extract_text,
+    "source_citations": free.parse_citations,
+    "issue_lists": free.list_by_rules,
+    "issue_details": paid.copy_details,
+    "corrected_texts": paid.check_form,
+    "search_index": derived.index_issues,
+    "citation_network": derived.link_citations,
+}
+
+
+def _compute_now(compute: Callable[[Work], Result | None], batch: list[Work]) -> Future[list[Outcome]]:
+    done: Future[list[Outcome]] = Future()
+    done.set_result(compute_each(compute, batch))
+    return done

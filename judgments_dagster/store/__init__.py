@@ -1,0 +1,1 @@
+"""PostgreSQL: the embedded server, and the queries on the product's tables."""

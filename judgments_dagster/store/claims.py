@@ -1,0 +1,46 @@
+"""Finds the verdicts that an edit of the whitelist can affect, without reading any judgment."""
+
+from sqlalchemy import Connection
+
+from judgments_dagster.store.database import Store, run
+from judgments_dagster.store.rows import FREE
+from judgments_dagster.verification import Whitelist
+
+_AFFECTED = """select judgment_id from principle_claims
+    join unnest(cast(:claims as text[]), cast(:bearings as text[])) stale(claim, bearing) using (claim, bearing)"""
+
+
+def count_affected_judgments(store: Store, whitelist: Whitelist) -> int:
+    with store.engine.begin() as connection:
+        sql = f"select count(distinct judgment_id) from ({_AFFECTED}) affected"
+        return int(run(connection, sql, **_stale_claims(connection, whitelist))[0][0])
+
+
+def outdate_affected_verdicts(store: Store, whitelist: Whitelist) -> None:
+    """Marks those rows for the filter, and notes of all claims that they were held against this whitelist."""
+    if not store.query("select 1 from principle_claims where whitelist <> :digest limit 1", digest=whitelist.digest):
+        return
+    with store.engine.begin() as connection:
+        # No filter may write meanwhile, or its claims would be noted without having been looked at.
+        run(connection, "lock table filtered_citations in share row exclusive mode")
+        stale = _stale_claims(connection, whitelist)
+        run(
+            connection,
+            f"update filtered_citations set version = '{FREE}outdated' where judgment_id in ({_AFFECTED})",
+            **stale,
+        )
+        run(
+            connection,
+            "update principle_claims set whitelist = :digest where whitelist <> :digest",
+            digest=whitelist.digest,
+        )
+
+
+def _stale_claims(connection: Connection, whitelist: Whitelist) -> dict[str, list[str]]:
+    judged = run(
+        connection,
+        "select distinct claim, bearing from principle_claims where whitelist <> :digest",
+        digest=whitelist.digest,
+    )
+    stale = [row for row in judged if whitelist.bearing(row.claim) != row.bearing]
+    return {"claims": [row.claim for row in stale], "bearings": [row.bearing for row in stale]}

@@ -1,0 +1,102 @@
+"""Opens the store, on the user's PostgreSQL or the embedded one, and brings its schema up to date."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib.resources import files
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, Row, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.settings import Settings
+
+SCHEMA = "judgments"
+_MIGRATIONS = files("judgments_dagster.sql")
+_MIGRATION_LOCK = 7_246_001
+
+
+class Store:
+    def __init__(self, url: URL) -> None:
+        self.url = url
+        self.engine: Engine = create_engine(self.url_for("psycopg", SCHEMA), pool_pre_ping=True, max_overflow=20)
+
+    def url_for(self, driver: str, schema: str) -> URL:
+        options = f"{self.url.query.get('options', '')} -csearch_path={schema}".strip()
+        return self.url.set(drivername=f"postgresql+{driver}").update_query_dict({"options": options})
+
+    def query(self, sql: str, **parameters: Any) -> Sequence[Row[Any]]:
+        with self.engine.begin() as connection:
+            return run(connection, sql, **parameters)
+
+    def stream(self, sql: str, **parameters: Any) -> Iterator[Row[Any]]:
+        """Rows from a cursor on the server, so that memory does not grow with the result."""
+        with self.engine.connect() as connection:
+            yield from connection.execution_options(yield_per=200).execute(text(sql), parameters)
+
+
+def run(connection: Connection, sql: str, **parameters: Any) -> Sequence[Row[Any]]:
+    result = connection.execute(text(sql), parameters)
+    return result.all() if result.returns_rows else []
+
+
+@contextmanager
+def open_store(settings: Settings) -> Iterator[Store]:
+    with ExitStack() as stack:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if settings.database_url:
+            store = Store(_own_url(settings.database_url.get_secret_value()))
+        else:
+            from judgments_dagster.store.embedded import DATABASE, USER, EmbeddedServer
+
+            server = EmbeddedServer(settings.home)
+            stack.enter_context(server.in_use())
+            store = Store(
+                URL.create("postgresql", USER, database=DATABASE, query={"host": str(server.sockets), "port": "5432"})
+            )
+            # A long-lived command goes on after the server was killed.
+            event.listen(store.engine, "do_connect", lambda *_: server.ensure_running())
+        stack.callback(store.engine.dispose)
+        try:
+            _migrate(store)
+            yield store
+        except DBAPIError as error:
+            raise explain(error) from None
+
+
+def explain(error: DBAPIError) -> JudgmentsError:
+    cause = " ".join(str(error.orig).split())[:300]
+    if "No space left" in cause:
+        return JudgmentsError(
+            "The database's disk is full. Free some space and run the command again; finished work is kept."
+        )
+    return JudgmentsError(f"The database failed: {cause}\nFinished work is kept; run the command again to go on.")
+
+
+def _own_url(written: str) -> URL:
+    try:
+        url = make_url(written)
+    except (ArgumentError, ValueError):
+        url = None
+    if not url or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise JudgmentsError("JUDGMENTS_DATABASE_URL must look like postgresql://user:password@host:5432/database")
+    return url if "connect_timeout" in url.query else url.update_query_dict({"connect_timeout": "15"})
+
+
+def _migrate(store: Store) -> None:
+    known = sorted(script.name[:4] for script in (_MIGRATIONS / "versions").iterdir() if script.name[0].isdigit())
+    with store.engine.begin() as connection:
+        exists = run(connection, "select to_regclass('alembic_version')")[0][0]
+        current = run(connection, "select max(version_num) from alembic_version")[0][0] if exists else None
+        if current == known[-1]:
+            return
+        if current and current not in known:
+            raise JudgmentsError("This store was written by a newer release of judgments-dagster. Upgrade to open it.")
+        from alembic import command
+        from alembic.config import Config
+
+        run(connection, "select pg_advisory_xact_lock(:key)", key=_MIGRATION_LOCK)
+        run(connection, f"create schema if not exists {SCHEMA}")
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")

@@ -1,0 +1,98 @@
+"""Counts what the store holds: for a partition's page, for a run's summary and for `status`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Row
+
+from judgments_dagster.store.database import Store
+from judgments_dagster.store.rows import Table
+from judgments_dagster.store.scope import Scope
+
+Figures = dict[str, float]
+_SPENDING = """count(*) as requests, coalesce(sum(input_tokens), 0) as input_tokens, coalesce(sum(cached_tokens), 0) as cached_tokens,
+    coalesce(sum(output_tokens), 0) as output_tokens, coalesce(sum(cost_usd), 0) as cost_usd"""
+
+
+def by_partition(store: Store, stage: str, scope: Scope, *, paid: bool = False) -> dict[str, Figures]:
+    figures: dict[str, Figures] = defaultdict(lambda: {"judgments": 0, "failures": 0})
+    queries = [
+        f"""select j.partition, f.key, sum(cast(f.value as bigint)) from judgments j join {stage} s on s.judgment_id = j.id,
+        jsonb_each(s.figures || '{{"judgments": 1}}') f where {scope.condition} group by 1, 2""",
+        f"""select j.partition, 'failures', count(*) from judgments j join failures f on f.judgment_id = j.id
+        where f.stage = :stage and {scope.condition} group by 1""",
+    ]
+    for sql in queries:
+        for partition, name, total in store.query(sql, stage=stage, **scope.parameters):
+            figures[partition][name] = int(total)
+    if paid:
+        sql = f"select j.partition, {_SPENDING} from judgments j join requests r on r.judgment_id = j.id where r.stage = :stage and {scope.condition} group by 1"
+        for row in store.query(sql, stage=stage, **scope.parameters):
+            figures[row.partition] |= {name: value for name, value in row._asdict().items() if name != "partition"}
+    return dict(figures)
+
+
+def total(figures: dict[str, Figures]) -> Counter[str]:
+    sums: Counter[str] = Counter()
+    for partition in figures.values():
+        sums.update(partition)
+    return sums
+
+
+def samples(store: Store, stage: str, partitions: list[str], characters: int) -> dict[str, tuple[str, str]]:
+    """The name and the start of the data of one judgment in each partition."""
+    sql = f"""select p.partition, s.name, left(jsonb_pretty(s.data), :characters) as data
+        from unnest(cast(:partitions as text[])) p(partition), lateral (
+            select j.name, s.data from judgments j join {stage} s on s.judgment_id = j.id where j.partition = p.partition limit 1) s"""
+    return {
+        row.partition: (row.name, row.data) for row in store.query(sql, partitions=partitions, characters=characters)
+    }
+
+
+def usual_share_removed(store: Store) -> float:
+    sql = """select sum((figures ->> 'removed')::float) / nullif(sum((figures ->> 'removed')::int + (figures ->> 'kept')::int
+        + (figures ->> 'repaired')::int), 0) from (select figures from filtered_citations limit 20000) sample"""
+    return float(store.query(sql)[0][0] or 0)
+
+
+def stage_counts(store: Store, table: Table, *, has_model: bool) -> dict[str, int]:
+    """`pending` is what the next run computes, and `outdated` what only a refresh does."""
+    count = f"select count(*) from {table.joins} where {table.outdated}"
+    pending, with_refresh = (
+        store.query(count, versions=list(table.versions), refresh=refresh)[0][0] if table.follows else 0
+        for refresh in (False, has_model)
+    )
+    failed = store.query("select count(*) from failures where stage = :stage", stage=table.name)[0][0]
+    return {
+        "done": store.query(f"select count(*) from {table.name}")[0][0],
+        "pending": pending,
+        "outdated": with_refresh - pending,
+        "failed": failed,
+    }
+
+
+def spending(store: Store, run_id: str | None = None) -> dict[str, Any]:
+    return store.query(f"select {_SPENDING} from requests" + (" where run = :run" if run_id else ""), run=run_id)[
+        0
+    ]._asdict()
+
+
+def failures(
+    store: Store, limit: int | None, stage: str | None = None, scope: Scope | None = None
+) -> Sequence[Row[Any]]:
+    sql = f"""select f.stage, f.subject, f.cause from failures f left join judgments j on j.id = f.judgment_id
+        where f.stage = coalesce(:stage, f.stage) and (j.id is null or {scope.condition if scope else "true"}) order by 1, 2 limit :limit"""
+    return store.query(sql, stage=stage, limit=limit, **(scope.parameters if scope else {}))
+
+
+def conflicts(store: Store, scope: Scope, limit: int | None) -> Sequence[Row[Any]]:
+    sql = f"""select f.path, f.conflict as claims, j.name as stored_as from files f join judgments j on j.id = f.judgment_id
+        where f.conflict is not null and {scope.condition} order by f.path limit :limit"""
+    return store.query(sql, limit=limit, **scope.parameters)
+
+
+def against_ruling(store: Store, scope: Scope, limit: int | None) -> list[str]:
+    sql = f"""select j.name from judgments j join filtered_citations f on f.judgment_id = j.id
+        where f.figures ->> 'against_ruling' = '1' and {scope.condition} order by 1 limit :limit"""
+    return [row.name for row in store.query(sql, limit=limit, **scope.parameters)]

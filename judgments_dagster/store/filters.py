@@ -1,0 +1,47 @@
+"""The filters that search, the network and the exports share."""
+
+from typing import Any, NamedTuple
+
+from judgments_dagster.documents.courts import COURTS
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.lexicon import fold, unaccent
+from judgments_dagster.sides import SIDES
+
+
+class Filters(NamedTuple):
+    year: int | None = None
+    court: str | None = None  # a portal code, or a place
+    degree: int | None = None
+    outcome: str | None = None  # whom the issue favours
+    subject: str | None = None  # part of the subject in the portal's metadata
+
+    def condition(self, issues: str | None = None) -> str:
+        """SQL on `judgments j` and, if named, on a table with a row for each issue. It takes `parameters`."""
+        conditions = {
+            "j.year = :year": self.year,
+            "j.court = any(:courts)": self.court,
+            "j.degree = :degree": self.degree,
+            f"{issues}.in_favour_of = :outcome": issues and self.outcome,
+            "j.name in (select name from portal_metadata where strpos(lower(subject), lower(:subject)) > 0)": self.subject,
+        }
+        return " and ".join(["true", *(sql for sql, value in conditions.items() if value)])
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        if self.outcome and self.outcome not in SIDES:
+            raise JudgmentsError(f"The outcome must be one of {', '.join(SIDES)}, not {self.outcome}")
+        return self._asdict() | {"courts": _court_codes(self.court) if self.court else None}
+
+
+def _court_codes(written: str) -> list[str]:
+    wanted = _plain(written)
+    codes = [court.code for court in COURTS.values() if wanted in map(_plain, (court.code, court.place, court.name))]
+    if not codes:
+        raise JudgmentsError(
+            f"No tax court is known as {written}. Give a place, such as Napoli or Campania, or a code, such as V10."
+        )
+    return codes
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, unaccent(fold(name))))

@@ -1,0 +1,25 @@
+"""Stores the portal's metadata, by judgment name, whether or not the judgment is here yet."""
+
+import json
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from judgments_dagster.store.database import Store, run
+
+
+def save_metadata(store: Store, records: Iterable[dict[str, Any]]) -> int:
+    """All or nothing, so that a bad row leaves the earlier table in place."""
+    count, remaining = 0, iter(records)
+    with store.engine.begin() as connection:
+        while batch := {record["name"]: record for record in islice(remaining, 5000)}:
+            count += len(batch)
+            run(
+                connection,
+                """insert into portal_metadata select * from jsonb_populate_recordset(null::portal_metadata, cast(:records as jsonb))
+                on conflict (name) do update set (subject, value_eur, outcome, link) = (
+                    coalesce(excluded.subject, portal_metadata.subject), coalesce(excluded.value_eur, portal_metadata.value_eur),
+                    coalesce(excluded.outcome, portal_metadata.outcome), coalesce(excluded.link, portal_metadata.link))""",
+                records=json.dumps(list(batch.values())),
+            )
+    return count

@@ -1,0 +1,69 @@
+"""Which judgments a run is about: all, some partitions, or the files that it was given."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from judgments_dagster.store.database import Store
+
+
+class Scope(NamedTuple):
+    partitions: list[str] | None = None
+    selection: str | None = None
+
+    @property
+    def condition(self) -> str:
+        """SQL on `judgments j`, with `parameters`."""
+        conditions = ["true"]
+        if self.partitions is not None:
+            conditions.append("j.partition = any(:partitions)")
+        if self.selection:
+            conditions.append("j.id in (select judgment_id from selected_judgments where selection = :selection)")
+        return " and ".join(conditions)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+EVERYTHING = Scope()
+
+
+def select_paths(store: Store, paths: Iterable[Path | str]) -> Scope:
+    _drop_abandoned(store)
+    selection = uuid4().hex
+    store.query(
+        "insert into selected_paths (selection, path, place) select :selection, * from unnest(cast(:paths as text[])) with ordinality",
+        selection=selection,
+        paths=[str(path) for path in paths],
+    )
+    return Scope(selection=selection)
+
+
+def selected_paths(store: Store, selection: str) -> Iterator[Path]:
+    rows = store.query(
+        "select path from selected_paths where selection = :selection order by place", selection=selection
+    )
+    return (Path(row.path) for row in rows)
+
+
+def add_to_selection(store: Store, scope: Scope, judgment_ids: list[int]) -> None:
+    if scope.selection and judgment_ids:
+        store.query(
+            "insert into selected_judgments select :selection, unnest(cast(:ids as bigint[])) on conflict do nothing",
+            selection=scope.selection,
+            ids=judgment_ids,
+        )
+
+
+def drop_selection(store: Store, selection: str | None) -> None:
+    for table in ("selected_judgments", "selected_paths"):
+        store.query(f"delete from {table} where selection = :selection", selection=selection)
+
+
+def _drop_abandoned(store: Store) -> None:
+    for row in store.query(
+        "select selection from selected_paths where place = 1 and selected_at < now() - interval '90 days'"
+    ):
+        drop_selection(store, row.selection)

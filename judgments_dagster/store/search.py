@@ -1,0 +1,129 @@
+"""Ranks issues for a lawyer's question: PostgreSQL's Italian full-text search finds them, and BM25 orders them."""
+
+import math
+import re
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from judgments_dagster.citations import find_citations
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.issues import Issue
+from judgments_dagster.lexicon import fold, unaccent
+from judgments_dagster.sources import SourceNode, node_of
+from judgments_dagster.store import results
+from judgments_dagster.store.database import Store
+from judgments_dagster.store.filters import Filters
+
+MAX_QUERY_CHARACTERS = 2000
+_NOT_A_WORD = re.compile(r"[\W_]+")
+_SAMPLE = 20_000  # issues from which the words' shares are estimated
+_SCORED = 2400  # issues scored for one query, at most
+_COMBINED_WORDS = 6
+_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b
+
+
+class Hit(NamedTuple):
+    stored: results.StoredIssues
+    issue: Issue
+    score: float
+
+
+def plain_words(text: str) -> str:
+    """Lower case, no accents and no punctuation, so that "nullità" is "nullita" and "546/1992" is two words."""
+    return _NOT_A_WORD.sub(" ", unaccent(fold(text))).strip()
+
+
+def update_word_shares(store: Store) -> None:
+    """Estimates them again once the index has grown or shrunk by a tenth."""
+    issues = store.query("select count(*) from searchable_issues")[0][0]
+    known = store.query("select issues from word_shares where word = ''")
+    if not issues or (known and issues > 200 and abs(issues - known[0].issues) < known[0].issues / 10):
+        return
+    sample = f"select words, length from searchable_issues tablesample system ({min(100, 100 * _SAMPLE / issues)}) repeatable (1)"
+    store.query(
+        f"""lock table word_shares in exclusive mode; delete from word_shares;
+        with sample as (select count(*) as size, avg(length) as length from ({sample}) s)
+        insert into word_shares select word, ndoc::real / size, {issues} from ts_stat('select words from ({sample}) s'), sample
+        union all select '', length, {issues} from sample where size > 0"""
+    )
+
+
+def search(store: Store, query: str, filters: Filters, limit: int, *, masked: bool) -> list[Hit]:
+    """Best first. If the query cites sources that issues rely on, only those issues are ranked."""
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise JudgmentsError(f"The query is longer than the limit of {MAX_QUERY_CHARACTERS:,} characters")
+    words = store.query(
+        """select w.lexeme as word, coalesce(s.share, 0.5 / least(total.issues, :sample)) as share, total.issues, total.share as length
+        from unnest(to_tsvector('italian', :words)) w left join word_shares s on s.word = w.lexeme, word_shares total
+        where total.word = '' order by 2, 1 limit 40""",
+        words=plain_words(query),
+        sample=_SAMPLE,
+    )
+    citations = [citation for citation in find_citations(query) if citation.id]
+    nodes = [node for citation in citations if (node := node_of(citation))]
+    rest = "".join(
+        " " if any(c.start <= place < c.end for c in citations) else letter for place, letter in enumerate(query)
+    )
+    is_only_citations = bool(nodes) and len(plain_words(rest).split()) < 3
+    parameters: dict[str, Any] = filters.parameters
+    source = f"searchable_issues s {'join judgments j on j.id = s.judgment_id' if any(filters) else ''} where {filters.condition('s')}"
+    candidates = [_relying_on(nodes, source, parameters)] if nodes else []
+    if words and not is_only_citations:
+        queries = _word_queries([(row.word, row.share * row.issues) for row in words], words[0].issues)
+        for place, (tsquery, most) in enumerate(queries):
+            parameters[f"query{place}"] = tsquery
+            candidates.append(
+                f"select s.ctid as row, 0 as relies from {source} and s.words @@ cast(:query{place} as tsquery) limit {most}"
+            )
+    if not candidates:
+        return []
+    weights = [math.log(1 + (1 - row.share + 0.5 / row.issues) / (row.share + 0.5 / row.issues)) for row in words]
+    ranked = store.query(
+        f"""with candidates as (select row, max(relies) as relies from (({") union all (".join(candidates)})) c group by row),
+        best as (
+            select s.judgment_id, s.issue, c.relies * :bonus + coalesce((
+                select sum((cast(:weights as float[]))[array_position(cast(:words as text[]), w.lexeme)] * cardinality(w.positions) * {_SATURATION + 1}
+                    / (cardinality(w.positions) + {_SATURATION} * ({1 - _LENGTH_WEIGHT} + {_LENGTH_WEIGHT} * s.length / :length)))
+                from unnest(ts_filter(setweight(s.words, 'A', cast(:words as text[])), '{{a}}')) w), 0) as score
+            from candidates c join searchable_issues s on s.ctid = c.row order by score desc, 1, 2 limit :limit)
+        select best.issue, best.score, {results.COLUMNS} from {results.TABLES} join best on best.judgment_id = j.id order by score desc, j.name, best.issue""",
+        words=[row.word for row in words],
+        weights=weights,
+        length=words[0].length if words else 1,
+        bonus=max(weights, default=1),
+        limit=limit,
+        **parameters,
+    )
+    hits = []
+    for row in ranked:
+        stored = results.from_row(row, masked=masked)
+        hits += [Hit(stored, issue, row.score) for issue in stored.extraction.issues if issue.id == row.issue]
+    return hits
+
+
+def _relying_on(nodes: list[SourceNode], source: str, parameters: dict[str, Any]) -> str:
+    """An act cited without an article stands for all its articles."""
+    parameters["sources"] = [node.source for node in nodes if node.source != node.work]
+    parameters["works"] = [node.work for node in nodes if node.source == node.work]
+    edges = "select judgment_id, issue from citation_edges where source = any(:sources) or work = any(:works)"
+    return f"select s.ctid as row, 1 as relies from {source} and (s.judgment_id, s.issue) in ({edges}) limit {_SCORED // 2}"
+
+
+def _word_queries(words: list[tuple[str, float]], issues: int) -> list[tuple[str, int]]:
+    """Queries, each with a limit, that between them find the issues worth scoring. `words` come rarest first.
+
+    A small index is scored whole. In a large one, rare words are taken alone, and common ones only in company.
+    """
+    quoted = ["'" + word.replace("'", "''").replace("\\", "") + "'" for word, _ in words]
+    if issues <= _SCORED:
+        return [(" | ".join(quoted), _SCORED)]
+    rare = 0
+    while rare < len(words) and sum(count for _, count in words[: rare + 1]) <= _SCORED / 3:
+        rare += 1
+    common = quoted[rare : rare + _COMBINED_WORDS]
+    queries = [" | ".join(quoted[:rare])] if rare else []
+    # All of the common words, then ever fewer of the rarest of them.
+    queries += [" & ".join(common[:count]) for count in range(len(common), 0, -1)]
+    queries += [" & ".join(pair) for pair in combinations(common[1:4], 2)]
+    share = (_SCORED * 2 // 3) // max(1, len(queries))
+    return [(query, _SCORED // 2 if rare and not place else share) for place, query in enumerate(queries)]

@@ -1,0 +1,1 @@
+"""Turns the settings into the library's objects, for the runs that Dagster starts."""
