@@ -29,6 +29,10 @@ def check_files(judgments: Path, extractions: Path, whitelist: Whitelist, compla
             complain(pairs[file].path, str(error))
             continue
         verified = verify(
-            judgment.text, claimed.extraction.issues, whitelist, own_number=(identity.number, identity.year)
+            judgment.text,
+            claimed.extraction.issues,
+            whitelist,
+            own_number=(identity.number, identity.year),
+            reasons_start=judgment.sections.reasons,
         )
         yield Checked(file.stem, identity, claimed, verified)

@@ -62,6 +62,7 @@ def filter_citations(whitelist: Whitelist, work: Work) -> Result:
         whitelist,
         citations=citations_of(work),
         own_number=(work.identity.number, work.identity.year),
+        reasons_start=stored.judgment.sections.reasons,
     )
     extraction = Extraction(extractor=claimed.extractor, issues=issues)
     counts = Counter(verdict.verdict for verdict in verdicts)

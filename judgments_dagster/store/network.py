@@ -12,7 +12,7 @@ from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
 
 Rows = Sequence[Row[Any]]
-_OUTCOMES = """count(*) as issues, count(*) filter (where e.in_favour_of = 'taxpayer') as taxpayer_won,
+OUTCOMES = """count(*) as issues, count(*) filter (where e.in_favour_of = 'taxpayer') as taxpayer_won,
     count(*) filter (where e.in_favour_of = 'tax_authority') as tax_authority_won"""
 _LABEL = "(select label from citation_edges where source = counted.source limit 1) as label"
 
@@ -33,7 +33,7 @@ def find_source(store: Store, written: str) -> Row[Any]:
 
 
 def most_cited(store: Store, filters: Filters, limit: int) -> Rows:
-    counted = f"select e.source, {_OUTCOMES} from {_edges(filters)} group by 1 order by 2 desc, 1 limit :limit"
+    counted = f"select e.source, {OUTCOMES} from {_edges(filters)} group by 1 order by 2 desc, 1 limit :limit"
     return store.query(
         f"select {_LABEL}, counted.* from ({counted}) counted order by issues desc, source",
         limit=limit,
@@ -43,7 +43,7 @@ def most_cited(store: Store, filters: Filters, limit: int) -> Rows:
 
 def use_by_year(store: Store, source: str, filters: Filters) -> Rows:
     return store.query(
-        f"select e.year, {_OUTCOMES} from {_edges(filters)} and e.source = :source group by 1 order by 1",
+        f"select e.year, {OUTCOMES} from {_edges(filters)} and e.source = :source group by 1 order by 1",
         source=source,
         **filters.parameters,
     )
@@ -75,7 +75,8 @@ def most_cited_together(store: Store, filters: Filters, limit: int) -> Rows:
 
 def relying_issues(store: Store, source: str, limit: int, offset: int) -> Rows:
     return store.query(
-        """select j.name as judgment, e.issue, e.in_favour_of, e.reason, e.reference from (
+        """select j.name as judgment, j.court, j.number, j.year, j.filed_on, e.issue, e.in_favour_of, e.reason,
+            (select text from issues i where (i.judgment, i.issue) = (j.name, e.issue)) as text from (
             select * from citation_edges where source = :source order by year desc nulls last, judgment_id, issue limit :limit offset :offset) e
         join judgments j on j.id = e.judgment_id order by e.year desc nulls last, e.judgment_id, e.issue""",
         source=source,

@@ -47,12 +47,15 @@ def verify(
     *,
     citations: list[Citation] | None = None,
     own_number: tuple[int | None, int | None] | None = None,
+    reasons_start: int = 0,
 ) -> Verified:
     """The issues with only the citations that `text` supports, and a verdict on each citation that they had.
 
     `citations` saves parsing the text again. `own_number` is the judgment's number and year, if its text lacks them.
+    A source that is cited more than once is shown after `reasons_start`, in the judge's words rather than a party's.
     """
-    evidence = Evidence(text, find_citations(text) if citations is None else citations, own_number)
+    citations = find_citations(text) if citations is None else citations
+    evidence = Evidence(text, sorted(citations, key=lambda citation: citation.start < reasons_start), own_number)
     issue_filter = _IssueFilter(evidence, whitelist or load_whitelist())
     return Verified([issue_filter.apply(issue) for issue in issues], issue_filter.verdicts)
 

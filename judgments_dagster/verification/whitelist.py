@@ -16,6 +16,7 @@ from judgments_dagster.verification.verdict import Finding, removed
 from judgments_dagster.verification.wording import Stems, phrase_pattern, stems
 
 BUILT_IN = Path(str(files(__package__) / "principles.json"))
+UNLISTED = digest(repr([]))  # the bearing of a claim that names no listed principle
 MAX_BYTES = 10 * 2**20
 # How judges invoke a principle without naming it. These hold for whichever whitelist has that principle.
 _USUAL_WORDINGS = {

@@ -1,0 +1,79 @@
+"""Scores extractions against experts' lists, or against another extraction, with no person in the loop."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.evaluation.alignment import Aligner, Item, item_of, sources_in
+from judgments_dagster.evaluation.scores import Table, agreement_rows
+from judgments_dagster.exchange.tables import read_table
+from judgments_dagster.issues import Issue
+
+Lists = dict[str, list[Item]]  # by judgment
+
+# Experts put each further issue after an empty line or a number.
+_NEXT_ISSUE = re.compile(r"\n\s*\n|(?:^|\n)\s*\d\d?[.)]\s|\n(?=\s*Se\s)")
+
+
+def read_expert_lists(path: Path) -> dict[str, Lists]:
+    """By annotator. A row's citations belong to the first issue in it; the further ones have none to compare."""
+    lists: dict[str, Lists] = defaultdict(lambda: defaultdict(list))
+    for record in read_table(path, ("annotator", "judgment", "expert_issues", "expert_citations")):
+        questions = [
+            part.strip() for part in _NEXT_ISSUE.split(record.text("expert_issues")) if re.search(r"\w\w", part)
+        ]
+        sources = frozenset(
+            source for line in re.split(r"[\n;]", record.text("expert_citations")) for source in sources_in(line)
+        )
+        lists[record.text("annotator")][record.text("judgment").casefold()] += [
+            Item(question, "", None if place else sources) for place, question in enumerate(questions)
+        ]
+    return lists
+
+
+def as_lists(extractions: dict[str, list[Issue]]) -> Lists:
+    return {name.casefold(): [item_of(issue) for issue in issues] for name, issues in extractions.items()}
+
+
+def comparison_tables(given: Lists, references: dict[str, Lists], label: str) -> list[Table]:
+    """`given` against each named reference, on the judgments that both have."""
+    issues: list[dict[str, Any]] = []
+    citations: list[dict[str, Any]] = []
+    coverage = []
+    aligner = Aligner([item for lists in (given, *references.values()) for items in lists.values() for item in items])
+    for name, expected in sorted(references.items()):
+        shared = sorted(given.keys() & expected.keys())
+        pairs = {
+            j: [(given[j][row], expected[j][column]) for row, column in aligner.align(given[j], expected[j])]
+            for j in shared
+        }
+        issues += agreement_rows({label: name}, [(len(pairs[j]), len(given[j]), len(expected[j])) for j in shared])
+        citations += agreement_rows({label: name}, [_citation_counts(pairs[j]) for j in shared])
+        counts = {
+            "extracted": sum(len(given[j]) for j in shared),
+            "expected": sum(len(expected[j]) for j in shared),
+            "paired": sum(map(len, pairs.values())),
+        }
+        coverage.append(
+            {label: name, "judgments": len(shared), "judgments_not_extracted": len(expected) - len(shared), **counts}
+        )
+    if not issues:
+        raise JudgmentsError("The two sides have no judgment in common. Judgments are paired by file stem.")
+    return [
+        Table("coverage", "Issues compared", coverage, None),
+        Table("issues", "Issues (%)", issues),
+        Table("citations", "Citations of the paired issues (%)", citations),
+    ]
+
+
+def _citation_counts(pairs: list[tuple[Item, Item]]) -> tuple[float, float, float]:
+    sets = [
+        (one.sources, other.sources) for one, other in pairs if one.sources is not None and other.sources is not None
+    ]
+    return (
+        sum(len(one & other) for one, other in sets),
+        sum(len(one) for one, _ in sets),
+        sum(len(other) for _, other in sets),
+    )
