@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from datetime import date
-from pathlib import Path
 from typing import TypeVar
 
 from pebble import ProcessExpired, ProcessPool
@@ -14,10 +13,11 @@ from judgments_dagster.documents.identity import Identity, name_of, read_identit
 from judgments_dagster.documents.judgment import Judgment, clean_text, structure
 from judgments_dagster.documents.ocr import PAGE_SECONDS, recognize_page
 from judgments_dagster.documents.pages import Pages, read_pages
-from judgments_dagster.errors import BadInput, JudgmentsError
-from judgments_dagster.workers import CORES, in_order, process_pool
+from judgments_dagster.errors import BadInput, as_bad_input
+from judgments_dagster.workers import CORES, batched, finished, in_order, process_pool
 
-FILE_SECONDS = 30
+FILE_SECONDS = 20
+_FILES_A_TASK = 6
 
 Result = TypeVar("Result")
 # Runs in the worker too, so it must be a module's own function.
@@ -28,26 +28,24 @@ def read_files(files: Iterable[File], interpret: Interpreter[Result]) -> Iterato
     """In the order given. A file that cannot be read gives its cause, and the others go on."""
     with process_pool() as pool:
 
-        def submit(file: File) -> Future[Result | Pages]:
-            if not file.path.lower().endswith(".txt"):
-                return pool.schedule(_read, (file, interpret), timeout=FILE_SECONDS)
+        def submit(group: list[File]) -> Future[list[Result | Pages | BadInput]]:
+            if not all(file.path.lower().endswith(".txt") for file in group):
+                return pool.schedule(_read_each, (group, interpret), timeout=FILE_SECONDS)
             # Text cannot crash, and is read sooner than a worker starts.
-            done: Future[Result | Pages] = Future()
-            try:
-                done.set_result(_read(file, interpret))
-            except BadInput as error:
-                done.set_exception(error)
-            return done
+            return finished(_read_each(group, interpret))
 
-        for file, future in in_order(files, submit, ahead=32 * CORES):
+        def results(
+            group: list[File], future: Future[list[Result | Pages | BadInput]]
+        ) -> list[Result | Pages | BadInput]:
             try:
-                result = _result(future)
-                yield (
-                    file,
-                    _interpret(file, _with_ocr(pool, file, result), interpret) if isinstance(result, Pages) else result,
-                )
+                return _result(future)
             except BadInput as error:
-                yield file, error
+                # One at a time, to find the file at fault.
+                return [error] if len(group) == 1 else [results([file], submit([file]))[0] for file in group]
+
+        for group, future in in_order(batched(files, _FILES_A_TASK), submit, ahead=16 * CORES):
+            for file, result in zip(group, results(group, future), strict=True):
+                yield file, _with_ocr(pool, file, result, interpret) if isinstance(result, Pages) else result
 
 
 def read_all(
@@ -71,9 +69,16 @@ def as_cited_text(file: File, pages: Pages) -> tuple[date | None, str, list[Cita
     return read_identity(text, file.name).filed_on, text, find_citations(text)
 
 
-def _read(file: File, interpret: Interpreter[Result]) -> Result | Pages:
-    pages = read_pages(file.path)
-    return pages if pages.scanned else _interpret(file, pages, interpret)
+def _read_each(files: list[File], interpret: Interpreter[Result]) -> list[Result | Pages | BadInput]:
+    """Pages that need OCR come back as they are."""
+    results: list[Result | Pages | BadInput] = []
+    for file in files:
+        try:
+            pages = read_pages(file.path)
+            results.append(pages if pages.scanned else _interpret(file, pages, interpret))
+        except Exception as error:
+            results.append(as_bad_input(error))
+    return results
 
 
 def _interpret(file: File, pages: Pages, interpret: Interpreter[Result]) -> Result:
@@ -82,19 +87,18 @@ def _interpret(file: File, pages: Pages, interpret: Interpreter[Result]) -> Resu
     return interpret(file, pages)
 
 
-def _with_ocr(pool: ProcessPool, file: File, pages: Pages) -> Pages:
-    tesseract = _tesseract()
-    futures = {n: pool.schedule(recognize_page, (file.path, n, tesseract), timeout=PAGE_SECONDS) for n in pages.scanned}
-    return pages._replace(texts=[_result(futures[n]) if n in futures else text for n, text in enumerate(pages.texts)])
-
-
-def _tesseract() -> Path:
+def _with_ocr(pool: ProcessPool, file: File, pages: Pages, interpret: Interpreter[Result]) -> Result | BadInput:
     from judgments_dagster.programs import ensure_program
 
     try:
-        return ensure_program("tesseract", 5, otherwise="This scan needs it; give the judgment as text instead.")
-    except JudgmentsError as error:
-        raise BadInput(str(error)) from None
+        tesseract = ensure_program("tesseract", 5, otherwise="This scan needs it; give the judgment as text instead.")
+        futures = {
+            n: pool.schedule(recognize_page, (file.path, n, tesseract), timeout=PAGE_SECONDS) for n in pages.scanned
+        }
+        texts = [_result(futures[n]) if n in futures else text for n, text in enumerate(pages.texts)]
+        return _interpret(file, pages._replace(texts=texts), interpret)
+    except Exception as error:
+        return as_bad_input(error)
 
 
 def _result(future: Future[Result]) -> Result:

@@ -5,28 +5,82 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from contextlib import contextmanager
-from typing import TypeVar
+from itertools import islice
+from typing import Any, TypeVar
 
-from pebble import ProcessPool
+from pebble import ProcessExpired, ProcessPool
+
+from judgments_dagster.errors import JudgmentsError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# Not forked, since a fork would inherit the database's sockets and locks.
+_SPAWN = multiprocessing.get_context("spawn")
+_worker: dict[str, Any] = {}  # filled only in a worker
 
 
 @contextmanager
-def process_pool(size: int = CORES) -> Iterator[ProcessPool]:
-    # Not forked, since a fork would inherit the database's sockets and locks.
-    pool = ProcessPool(size, initializer=_follow_parent, context=multiprocessing.get_context("spawn"))
+def process_pool(size: int = CORES, progress: Any = None) -> Iterator[ProcessPool]:
+    pool = ProcessPool(size, initializer=_start_worker, initargs=[progress], context=_SPAWN)
     try:
         yield pool
     finally:
         pool.stop()
         pool.join()
+
+
+class Team:
+    """Workers that each take one long task, and count their progress together."""
+
+    def __init__(self, pool: ProcessPool, counts: Any) -> None:
+        self._pool, self._counts = pool, counts
+
+    def run(
+        self, task: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], progress: Callable[[int], None]
+    ) -> list[Result]:
+        self._counts[:] = [0] * len(self._counts)
+        futures = [self._pool.schedule(_run_in_place, (place, task, *own)) for place, own in enumerate(arguments)]
+        try:
+            while (waited := wait(futures, 0.2, FIRST_EXCEPTION)).not_done:
+                for future in waited.done:
+                    future.result()
+                progress(sum(self._counts))
+            return [future.result() for future in futures]
+        except ProcessExpired:
+            raise JudgmentsError("A worker process was killed. Finished work is kept; run the command again.") from None
+
+
+@contextmanager
+def team(size: int) -> Iterator[Team]:
+    counts = _SPAWN.RawArray("q", size)
+    with process_pool(size, counts) as pool:
+        yield Team(pool, counts)
+
+
+def report_progress(done: int) -> None:
+    _worker["counts"][_worker["place"]] = done
+
+
+def _run_in_place(place: int, task: Callable[..., Result], *arguments: Any) -> Result:
+    _worker["place"] = place
+    return task(*arguments)
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def finished(result: Result) -> Future[Result]:
+    future: Future[Result] = Future()
+    future.set_result(result)
+    return future
 
 
 def in_order(
@@ -41,8 +95,9 @@ def in_order(
     yield from waiting
 
 
-def _follow_parent() -> None:
+def _start_worker(counts: Any) -> None:
     """Ctrl-C is the parent's to handle, and a worker must not outlive a killed parent."""
+    _worker["counts"] = counts
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def exit_with_parent() -> None:

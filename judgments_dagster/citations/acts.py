@@ -24,7 +24,7 @@ _SAID = (
 )
 _LEAD_IN = pattern(
     r"[\s,)(-]*+(?P<of>(?:di\s+cui\s+a(?:lla|ll|l)|d[ea](?:ll[aoe]|ll|l|i)|di|a(?:lla|ll|l))(?![a-z])[\s']*+)?"
-    rf"(?:(?:(?P<said>{_SAID})|vigente|previgente|nuov[oa]|vecchi[oa]|c\.?\s?d\.|cosiddett[oa]|vi(?=\s+dir))[\s\"“]++){{0,2}}"
+    rf"(?:(?:(?P<said>{_SAID})|vigente|previgente|apposit[oa]|relativ[oa]|nuov[oa]|vecchi[oa]|c\.?\s?d\.|cosiddett[oa]|vi(?=\s+dir))[\s\"“]++){{0,2}}"
 )
 _SAID_AFTER = pattern(rf"[\s,]*+(?:{_SAID}|in\s+(?:esame|parola|questione|commento))(?![a-z])")
 _TARIFF = pattern(

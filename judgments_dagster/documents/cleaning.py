@@ -12,13 +12,14 @@ STAMP = re.compile(
 _PAGE_NUMBER = re.compile(
     r"[-–\s]*(?:pag(?:ina)?\.?\s*)?(?P<page>\d{1,3})(?:\s*(?:di|/)\s*\d{1,3})?[-–\s]*", re.IGNORECASE
 )
-_WATERMARK = re.compile(r"Corte di Cassazione\s*-\s*copia non ufficiale", re.IGNORECASE)
+_WATERMARK = re.compile(r"Corte di Cassazione\s*-\s*copia non ufficiale")
 _EDGE = 2  # lines at the top and at the bottom of a page
 
 
 def join_pages(pages: list[str]) -> tuple[str, list[int]]:
     """The clean text, and the offset at which each page starts."""
-    pages = [_WATERMARK.sub("", unicodedata.normalize("NFKC" if "ﬁ" in page else "NFC", page)) for page in pages]
+    pages = [unicodedata.normalize("NFC", page).replace("ﬁ", "fi").replace("ﬂ", "fl") for page in pages]
+    pages = [_WATERMARK.sub("", page) for page in pages]
     stamp = STAMP.search(pages[0]) if pages else None
     if stamp:
         pages = [STAMP.sub(lambda other: "" if other.groups() == stamp.groups() else other[0], page) for page in pages]
@@ -34,6 +35,11 @@ def join_pages(pages: list[str]) -> tuple[str, list[int]]:
         lines[0].insert(0, " ".join(stamp[0].split()))
     texts = ["".join(line + "\n" for line in page) for page in lines]
     return "".join(texts), [0, *accumulate(map(len, texts[:-1]))]
+
+
+def without_stamp(text: str) -> str:
+    """For a text file, which keeps the stamp wherever its converter put it."""
+    return STAMP.sub("", text) if "Depositat" in text else text
 
 
 def _running_key(line: str, page_number: int) -> str:

@@ -38,6 +38,7 @@ _DECIDING = re.compile(
     r"|(?:la|questa|il|questo)\s+(?:corte|commissione|collegio)[^.]{0,60}?\s(?:osserva|ritiene|rileva)\b)",
     re.IGNORECASE | re.MULTILINE,
 )
+_RULING_WITHIN = 1200  # characters of the end, as a rule
 _COVER_GAP = 700  # characters of prose after which a cover-like line is no longer the cover
 
 
@@ -80,7 +81,9 @@ def _cover_end(text: str, limit: int) -> int:
 
 def _ruling(text: str, after: int) -> int:
     # The last, since the facts may quote the ruling under appeal.
-    if headings := list(_RULING.finditer(text, after)):
+    if headings := list(_RULING.finditer(text, max(after, len(text) - _RULING_WITHIN))) or list(
+        _RULING.finditer(text, after)
+    ):
         return headings[-1].start()
     if wording := _RULING_WORDS.search(text, max(after, len(text) - 1500)):
         return max(after, *(text.rfind(end, 0, wording.start()) + len(end) for end in (".\n", ";\n", "; \n", ". \n")))

@@ -12,7 +12,7 @@ from judgments_dagster.issues import Issue
 from judgments_dagster.sources import node_of
 from judgments_dagster.verification.wording import stems
 
-SAME_ISSUE = 0.13  # the least similarity; docs/evaluation.md says how it was set
+SAME_ISSUE = 0.1  # the least similarity; docs/evaluation.md says how it was set
 _STEM = 6  # letters, so that "notifica" meets "notificazione"
 _FRAME = frozenset(
     stem[:_STEM]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
-Grant = Literal["granted", "wait", "refused"]
+Grant = Literal["granted", "answered", "wait", "refused"]
 
 
 class Usage(NamedTuple):
@@ -15,6 +15,7 @@ class Usage(NamedTuple):
 
 class Attempt(NamedTuple):
     id: str
+    request: str
     judgment_id: int
     stage: str
     model: str
@@ -24,7 +25,6 @@ class Attempt(NamedTuple):
 class Settlement(NamedTuple):
     attempt: Attempt
     usage: Usage
-    request: str
     content: str | None  # only a valid reply
     error: str | None
 

@@ -12,7 +12,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_ran
 
 from judgments_dagster.errors import BadInput, RunStopped
 from judgments_dagster.extraction import faults
-from judgments_dagster.extraction.accounts import Accounts, Attempt, Settlement, Usage
+from judgments_dagster.extraction.accounts import Accounts, Attempt, Grant, Settlement, Usage
 from judgments_dagster.extraction.endpoint import CHARACTERS_PER_TOKEN, Endpoint
 from judgments_dagster.extraction.grouping import Grouped
 from judgments_dagster.extraction.prompts import prompt
@@ -166,12 +166,14 @@ class LiveClient:
         async with self._throttle.slot():
             attempt = Attempt(
                 str(uuid4()),
+                request.key,
                 request.judgment_id,
                 request.stage,
                 self.endpoint.model,
                 self.endpoint.cost(input_tokens, 0, tries.room),
             )
-            await self._set_aside(attempt)
+            if await self._set_aside(attempt) == "answered":
+                return parse_reply(await self._stored(request.key) or "", request.shape)
             sent_at, usage, answer, error = time.monotonic(), Usage(), None, "interrupted"
             try:
                 response = await self._transport.send(
@@ -195,15 +197,13 @@ class LiveClient:
                     self.stopped = self.stopped or RunStopped(f"Stopped, since {error}")
                 raise
             finally:
-                await self._settle(
-                    Settlement(attempt, usage, request.key, answer and answer.content, None if answer else error)
-                )
+                await self._settle(Settlement(attempt, usage, answer and answer.content, None if answer else error))
 
-    async def _set_aside(self, attempt: Attempt) -> None:
+    async def _set_aside(self, attempt: Attempt) -> Grant:
         while not self.stopped:
             grant = await self._reserve(attempt)
-            if grant == "granted":
-                return
+            if grant in ("granted", "answered"):
+                return grant
             if grant == "refused":
                 self.stopped = self.stopped or RunStopped(
                     f"Stopped at the spending cap of {self.budget_usd:g} USD, which counts all that this store has spent. "

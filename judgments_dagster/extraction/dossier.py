@@ -8,7 +8,7 @@ from typing import NamedTuple
 from judgments_dagster.citations import Citation
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.resolve import GENERIC_TYPES
-from judgments_dagster.documents.cleaning import STAMP
+from judgments_dagster.documents.cleaning import without_stamp
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.privacy import mask
 from judgments_dagster.extraction.prompts import prompt
@@ -60,7 +60,7 @@ def dossiers(judgment: Judgment, citations: list[Citation], part_limit: int, *, 
 
 
 def _tidy(text: str) -> str:
-    return _OWN_TAGS.sub("‹", " ".join(STAMP.sub("", text).split()))
+    return _OWN_TAGS.sub("‹", " ".join(without_stamp(text).split()))
 
 
 def _menu(citations: list[Citation]) -> list[MenuItem]:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from judgments_dagster.citations import Citation
-from judgments_dagster.documents.cleaning import STAMP
+from judgments_dagster.documents.cleaning import without_stamp
 from judgments_dagster.lexicon import fold, unaccent
 
 _END = re.compile(
@@ -33,7 +33,7 @@ def split_sentences(text: str, start: int, end: int, citations: list[Citation]) 
         ):
             continue
         sentence_end = stop.end() if stop else end
-        if quote := " ".join(STAMP.sub("", text[start:sentence_end]).split()):
+        if quote := " ".join(without_stamp(text[start:sentence_end]).split()):
             sentences.append(Sentence(start, sentence_end, quote, unaccent(fold(quote))))
         start = sentence_end
     return sentences

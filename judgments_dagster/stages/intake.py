@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
 
 from judgments_dagster.documents.files import File, exists, find_files
 from judgments_dagster.documents.identity import name_of, read_identity, wording_digest
@@ -16,8 +15,7 @@ from judgments_dagster.store.admission import Arrival, RawPages, admit, known_fi
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.rows import record_failure
 from judgments_dagster.store.scope import Scope, add_to_selection, selected_paths
-
-Item = TypeVar("Item")
+from judgments_dagster.workers import batched
 
 STAGE = "raw_pdfs"
 
@@ -45,7 +43,7 @@ class Intake:
 
     def run(self, progress: Progress) -> Report:
         if self.has_work():
-            for batch in _batched(read_files(self._unread, _as_arrival), 100):
+            for batch in batched(read_files(self._unread, _as_arrival), 100):
                 self._admit(batch)
                 self._seen += len(batch)
                 progress(STAGE, self._seen, None)
@@ -53,7 +51,7 @@ class Intake:
 
     def _without_known(self, files: Iterable[File]) -> Iterator[File]:
         partitions = self.scope.partitions
-        for batch in _batched(files, 2000):
+        for batch in batched(files, 2000):
             known = known_files(self.store, [file.path for file in batch])
             unchanged = {file: row for file in batch if (row := known.get(file.path)) and row.stamp == file.stamp}
             add_to_selection(self.store, self.scope, [row.judgment_id for row in unchanged.values() if row.judgment_id])
@@ -96,9 +94,3 @@ def _as_arrival(file: File, pages: Pages) -> Arrival:
         wording_digest(text),
         raw_result(raw, len(pages.scanned)),
     )
-
-
-def _batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch

@@ -1,12 +1,14 @@
 """One run of some stages on some judgments."""
 
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 from uuid import uuid4
+
+from sqlalchemy import URL
+from sqlalchemy.exc import DBAPIError
 
 from judgments_dagster.errors import RunStopped
 from judgments_dagster.exchange.pairing import read_extraction
@@ -17,19 +19,20 @@ from judgments_dagster.issues import IMPORTED
 from judgments_dagster.settings import Settings
 from judgments_dagster.stages import derived, free, paid
 from judgments_dagster.stages.intake import Intake
-from judgments_dagster.stages.runner import Executor, Outcome, Progress, Report, compute_each, run_stage
+from judgments_dagster.stages.runner import Executor, Progress, Report, compute_each, run_stage
 from judgments_dagster.stages.tables import PAID_STAGES, STAGES, stage_tables
 from judgments_dagster.store import rows, search
 from judgments_dagster.store.claims import outdate_affected_verdicts
-from judgments_dagster.store.database import Store
+from judgments_dagster.store.database import Store, explain
 from judgments_dagster.store.ledger import Ledger
 from judgments_dagster.store.rows import IMPORTED_VERSION, Result, Work
 from judgments_dagster.store.scope import Scope
 from judgments_dagster.verification import Whitelist, load_whitelist
-from judgments_dagster.workers import CORES, process_pool
+from judgments_dagster.workers import CORES, Team, batched, finished, report_progress, team
 
 _BATCH, _PAID_BATCH = 100, 16
-_WORTH_WORKERS = 400  # judgments; fewer are done before workers have started
+_WORTH_A_WORKER = 200  # judgments; fewer are done before it has started
+_MOST_WORKERS = 12  # each holds up to two connections
 _MOST_CLAIMS = 3000  # each is a lock, of which PostgreSQL has 6,400 by default
 
 
@@ -46,6 +49,8 @@ class Pipeline:
     # Extractions made elsewhere, by the path of their judgment.
     imports: Mapping[str, str] = field(default_factory=dict)
     progress: Progress = lambda *_: None
+    # Set by a fault that would hit every request, or by the spending cap.
+    stopped: RunStopped | None = None
     reports: dict[str, Report] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -62,10 +67,6 @@ class Pipeline:
     def whitelist(self) -> Whitelist:
         return load_whitelist(self.settings.whitelist)
 
-    @property
-    def stopped(self) -> RunStopped | None:
-        return self._paid.client.stopped if self._paid else None
-
     def has_work(self, scope: Scope) -> bool:
         if "raw_pdfs" in self.stages and self._intake_for(scope).has_work():
             return True
@@ -76,14 +77,14 @@ class Pipeline:
             report = self._intake_for(scope).run(self.progress)
         elif stage == "issue_lists" and self.imports:
             report = self._import()
-        elif ids := self.outdated(stage, scope):
-            with self._executor(stage, len(ids)) as executor:
-                report = run_stage(
-                    self.store, self.tables[stage], ids, executor, refresh=self._refreshes, progress=self.progress
-                )
         else:
-            report = Report()
-        if report.computed >= _WORTH_WORKERS:
+            ids = self.outdated(stage, scope)
+            report = (
+                self._compute_in_workers(stage, ids)
+                if self._workers_for(stage, len(ids)) > 1
+                else self._compute(stage, ids)
+            )
+        if report.computed >= _WORTH_A_WORKER:
             # The next stage's plan needs to know that the tables have grown, and autovacuum takes a minute to notice.
             self.store.query(
                 f"analyze (skip_locked) {', '.join(['judgments, selected_judgments', f'{stage} (judgment_id, version)', *self.tables[stage].children])}"
@@ -110,27 +111,61 @@ class Pipeline:
         with self.store.engine.begin() as connection:
             return rows.outdated_ids(connection, self.tables[stage], scope, refresh=self._refreshes)
 
-    @contextmanager
-    def _executor(self, stage: str, judgments: int) -> Iterator[Executor]:
-        if stage in PAID_STAGES and self.endpoint:
+    def _compute(self, stage: str, ids: list[int]) -> Report:
+        if not ids:
+            return Report()
+        if self._asks_a_model(stage):
+            stages = self._paid_stages()
             batches = min(_MOST_CLAIMS, 3 * self.settings.concurrency) // _PAID_BATCH + 2
             # After a stop the later stages still run, on the replies that were paid for.
-            yield Executor(
-                partial(self._paid_stages().submit, stage),
+            executor = Executor(
+                partial(stages.submit, stage),
                 _PAID_BATCH,
                 batches,
-                lambda: stage == "issue_lists" and bool(self.stopped),
+                lambda: stage == "issue_lists" and bool(stages.client.stopped),
             )
-        elif judgments < _WORTH_WORKERS:
-            yield Executor(partial(_compute_now, self._free_computation(stage)), _BATCH, 1)
         else:
             compute = self._free_computation(stage)
-            with process_pool() as pool:
-                yield Executor(
-                    lambda batch: pool.schedule(compute_each, (compute, batch)),
-                    _BATCH,
-                    min(2 * CORES + 1, _MOST_CLAIMS // _BATCH),
-                )
+            executor = Executor(lambda batch: finished(compute_each(compute, batch)), _BATCH, 1)
+        report = run_stage(
+            self.store, self.tables[stage], ids, executor, refresh=self._refreshes, progress=self.progress
+        )
+        self.stopped = self.stopped or (self._paid.client.stopped if self._paid else None)
+        return report
+
+    def _asks_a_model(self, stage: str) -> bool:
+        return stage in PAID_STAGES and self.endpoint is not None
+
+    def _workers_for(self, stage: str, judgments: int) -> int:
+        workers = min(CORES, _MOST_WORKERS, judgments // _WORTH_A_WORKER)
+        if self._asks_a_model(stage):
+            return 1 if self.offline else min(workers, self.settings.concurrency // _PAID_BATCH)
+        return workers
+
+    def _compute_in_workers(self, stage: str, ids: list[int]) -> Report:
+        """Each worker runs the whole loop on its share, with its own connections, as one more run would."""
+        workers = self._workers_for(stage, len(ids))
+        settings = self.settings.model_copy(
+            update={
+                "concurrency": max(1, self.settings.concurrency // workers),
+                "model": self.endpoint and self.endpoint.model,
+            }
+        )
+        options = {"stages": self.stages, "run_id": self.run_id, "refresh": self.refresh, "stopped": self.stopped}
+        blocks = list(batched(ids, _PAID_BATCH))
+        shares = [[id_ for block in blocks[worker::workers] for id_ in block] for worker in range(workers)]
+        report = Report()
+        arguments = [(self.store.url, settings, options, self.whitelist, stage, share) for share in shares]
+        for own, stopped in self._team.run(
+            _compute_share, arguments, lambda done: self.progress(stage, done, len(ids))
+        ):
+            report.absorb(own)
+            self.stopped = self.stopped or stopped
+        return report
+
+    @cached_property
+    def _team(self) -> Team:
+        return self.resources.enter_context(team(min(CORES, _MOST_WORKERS)))
 
     def _free_computation(self, stage: str) -> Callable[[Work], Result | None]:
         if stage == "filtered_citations":
@@ -150,6 +185,7 @@ class Pipeline:
 
                 self.endpoint.check_usable()
                 client = LiveClient(self.endpoint, self.settings, ledger)
+            client.stopped = self.stopped
             self._paid = paid.PaidStages(
                 self.endpoint,
                 client,
@@ -185,7 +221,17 @@ _FREE_COMPUTATIONS: dict[str, Callable[[Work], Result | None]] = {
 }
 
 
-def _compute_now(compute: Callable[[Work], Result | None], batch: list[Work]) -> Future[list[Outcome]]:
-    done: Future[list[Outcome]] = Future()
-    done.set_result(compute_each(compute, batch))
-    return done
+def _compute_share(
+    url: URL, settings: Settings, options: dict[str, Any], whitelist: Whitelist, stage: str, ids: list[int]
+) -> tuple[Report, RunStopped | None]:
+    store = Store(url)
+    try:
+        with closing(
+            Pipeline(store, settings, progress=lambda _, done, __: report_progress(done), **options)
+        ) as pipeline:
+            pipeline.whitelist = whitelist  # the file may have been saved again since the run began
+            return pipeline._compute(stage, ids), pipeline.stopped
+    except DBAPIError as error:
+        raise explain(error) from None
+    finally:
+        store.engine.dispose()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
-from judgments_dagster.errors import BadInput
+from judgments_dagster.errors import BadInput, as_bad_input
 from judgments_dagster.store import rows
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.rows import Result, Table, Work
@@ -40,6 +40,12 @@ class Report:
     failed: int = 0
     failures: list[tuple[str, str]] = field(default_factory=list)  # the first few; the store has them all
 
+    def absorb(self, other: "Report") -> None:
+        self.partitions |= other.partitions
+        self.failures = (self.failures + other.failures)[:_FAILURES_SHOWN]
+        for count in ("computed", "postponed", "changes", "failed"):
+            setattr(self, count, getattr(self, count) + getattr(other, count))
+
     def note_failure(self, subject: str, cause: str) -> None:
         self.failed += 1
         if len(self.failures) < _FAILURES_SHOWN:
@@ -57,10 +63,10 @@ def compute_each(compute: Callable[[Work], Result | None], batch: list[Work]) ->
 
 
 def as_outcome(error: Exception) -> BadInput:
-    """Whatever one judgment raises is its own failure, unless it is the database's."""
+    """The database's errors are no judgment's fault."""
     if isinstance(error, SQLAlchemyError):
         raise error
-    return error if isinstance(error, BadInput) else BadInput(f"{type(error).__name__}: {error}")
+    return as_bad_input(error)
 
 
 def run_stage(

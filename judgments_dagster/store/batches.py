@@ -35,8 +35,8 @@ def exported(store: Store, keys: list[str]) -> dict[str, Row[Any]]:
 
 
 def times_cut_short(store: Store, request: Request[Any], cause: str) -> int:
-    sql = "select count(*) from requests where judgment_id = :id and stage = :stage and error = :cause"
-    return int(store.query(sql, id=request.judgment_id, stage=request.stage, cause=cause)[0][0])
+    sql = "select count(*) from requests where judgment_id = :id and request = :key and error = :cause"
+    return int(store.query(sql, id=request.judgment_id, key=request.key, cause=cause)[0][0])
 
 
 def save_results(store: Store, run_id: str, results: list[dict[str, Any]]) -> None:
@@ -46,8 +46,8 @@ def save_results(store: Store, run_id: str, results: list[dict[str, Any]]) -> No
             select * from jsonb_to_recordset(cast(:results as jsonb)) r(id uuid, request text, judgment_id bigint, stage text, model text,
                 content text, error text, input_tokens int, cached_tokens int, output_tokens int, cost_usd float)
         ), counted as (
-            insert into requests (id, run, judgment_id, stage, model, input_tokens, cached_tokens, output_tokens, cost_usd, error)
-            select id, :run, judgment_id, stage, model, input_tokens, cached_tokens, output_tokens, cost_usd, error from results
+            insert into requests (id, run, request, judgment_id, stage, model, input_tokens, cached_tokens, output_tokens, cost_usd, error)
+            select id, :run, request, judgment_id, stage, model, input_tokens, cached_tokens, output_tokens, cost_usd, error from results
             on conflict do nothing returning cost_usd
         ), total as (update spending set usd = usd + (select coalesce(sum(cost_usd), 0) from counted))
         insert into replies (request, model, content) select request, model, content from results where content is not null on conflict do nothing""",

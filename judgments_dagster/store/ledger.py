@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from judgments_dagster.extraction.accounts import Attempt, Grant, Settlement
 from judgments_dagster.store.database import Store, run
 
+_IN_FLIGHT = "backend is not null and backend in (select pid from pg_stat_get_activity(null))"
+
 
 class Ledger:
     """Each method takes many requests, since one commit costs about as much for a hundred as for one."""
@@ -31,31 +33,43 @@ class Ledger:
         with self.connection.begin():
             run(self.connection, "set local synchronous_commit = off")
             spent = run(self.connection, "select usd from spending for update")[0].usd
+            # Serial cases in another process may have made the same request.
+            elsewhere = run(
+                self.connection,
+                f"""select request, 'wait' as state from requests where request = any(:keys) and {_IN_FLIGHT}
+                union all select request, 'answered' from replies where request = any(:keys)""",
+                keys=[attempt.request for attempt in attempts],
+            )
+            grants: dict[str, Grant] = {row.request: row.state for row in elsewhere}
             granted = []
             for attempt in attempts:
-                if not attempt.most_usd or spent + attempt.most_usd <= self.budget_usd:
+                if attempt.request not in grants and (
+                    not attempt.most_usd or spent + attempt.most_usd <= self.budget_usd
+                ):
                     spent += attempt.most_usd
                     granted.append(attempt)
+                    grants[attempt.request] = "granted"
             run(
                 self.connection,
                 """with total as (update spending set usd = :spent)
-                insert into requests (id, run, judgment_id, stage, model, backend, cost_usd)
-                select id, :run, judgment_id, stage, model, pg_backend_pid(), most_usd
-                from jsonb_to_recordset(cast(:rows as jsonb)) r(id uuid, judgment_id bigint, stage text, model text, most_usd float)""",
+                insert into requests (id, run, request, judgment_id, stage, model, backend, cost_usd)
+                select id, :run, request, judgment_id, stage, model, pg_backend_pid(), most_usd
+                from jsonb_to_recordset(cast(:rows as jsonb))
+                    r(id uuid, request text, judgment_id bigint, stage text, model text, most_usd float)""",
                 spent=spent,
                 run=self.run_id,
                 rows=json.dumps([attempt._asdict() for attempt in granted]),
             )
-            if len(granted) == len(attempts):
-                return ["granted"] * len(attempts)
-            # A request in flight mostly costs less than was set aside for it.
-            busy = run(
-                self.connection, "select 1 from requests where backend in (select pid from pg_stat_activity) limit 1"
+            # A request in flight mostly costs less than was set aside for it, so the cap may not be reached yet.
+            may_free_money = len(grants) < len(attempts) and run(
+                self.connection, f"select 1 from requests where {_IN_FLIGHT} limit 1"
             )
-        return ["granted" if attempt in granted else "wait" if busy else "refused" for attempt in attempts]
+        return [grants.get(attempt.request, "wait" if may_free_money else "refused") for attempt in attempts]
 
     def settle(self, settlements: Sequence[Settlement]) -> list[None]:
-        rows = [{**s._asdict(), **s.usage._asdict(), "id": s.attempt.id, "model": s.attempt.model} for s in settlements]
+        rows = [
+            {**s.attempt._asdict(), **s.usage._asdict(), "content": s.content, "error": s.error} for s in settlements
+        ]
         with self.connection.begin():
             run(
                 self.connection,

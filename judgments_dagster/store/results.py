@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row
 
 from judgments_dagster.documents.identity import Identity
-from judgments_dagster.documents.privacy import mask
 from judgments_dagster.documents.judgment import Judgment
+from judgments_dagster.documents.privacy import mask
 from judgments_dagster.documents.sections import Sections
-from judgments_dagster.verification import Verdict
 from judgments_dagster.issues import Extraction
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.scope import EVERYTHING, Scope
+from judgments_dagster.verification import Verdict
 
 COLUMNS = """j.id, j.name, j.court, j.number, j.year, j.filed_on, cast(f.data -> 'extraction' as text) as extraction,
     m.subject, cast(m.value_eur as float) as value_eur, m.outcome as portal_outcome, m.link"""

@@ -54,6 +54,8 @@ def _same_act(claimed: Source, cited: Source) -> bool:
 def _same_type(claimed: str, cited: str) -> bool:
     if claimed == cited or (claimed in ("act", "decree") and SOURCE_TYPES[cited].scheme == "nir"):
         return True
+    if {claimed, cited} == {"regolamento", "regolamento_comunale"}:
+        return True
     return "delibera" in (claimed, cited) and claimed.startswith("delibera") and cited.startswith("delibera")
 
 
@@ -116,6 +118,7 @@ def _supported_parts(claimed: Provision, same_article: list[Citation], evidence:
     """The claim down to the deepest part that the judgment names."""
     if any(cited.provision[: len(claimed)] == claimed for cited in same_article):
         return claimed
+    spans = [span, *((cited.start, cited.end) for cited in same_article)]
     best: Provision = ()
     for cited in dict.fromkeys(cited.provision for cited in same_article) or [()]:
         steps = {_alike(step) for step in cited}
@@ -126,13 +129,13 @@ def _supported_parts(claimed: Provision, same_article: list[Citation], evidence:
             if (
                 step[0] == "art"
                 or _alike(step) in steps
-                or (_alike(step)[0] not in levels and _named_nearby(step, evidence, span))
+                or (_alike(step)[0] not in levels and _named_nearby(step, evidence, spans))
             ):
                 parts.append(step)
             elif step[0] != "comma" or "comma" in levels:
                 break
         best = max(best, tuple(parts), key=len)
-    if len(best) < 2 <= len(claimed) and _named_nearby(claimed[1], evidence, span):
+    if len(best) < 2 <= len(claimed) and _named_nearby(claimed[1], evidence, spans):
         return claimed[:2]
     return best
 
@@ -141,12 +144,12 @@ def _alike(step: tuple[str, str]) -> tuple[str, str]:
     return ("num" if step[0] == "punto" else step[0]), step[1]
 
 
-def _named_nearby(step: tuple[str, str], evidence: Evidence, span: Span) -> bool:
+def _named_nearby(step: tuple[str, str], evidence: Evidence, spans: list[Span]) -> bool:
     """For "il successivo comma 3", which has no article and so is no citation of its own."""
     if step[0] not in ("comma", "let"):
         return False
     wanted = evidence.loose_parts.get(step, ())
-    return any(span[0] - _NEAR < position < span[1] + 4 * _NEAR for position in wanted)
+    return any(start - _NEAR < position < end + 4 * _NEAR for position in wanted for start, end in spans)
 
 
 def _finding(

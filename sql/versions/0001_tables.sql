@@ -138,6 +138,7 @@ create table replies (
 create table requests (
     id uuid primary key,
     run text not null,
+    request text not null,
     judgment_id bigint,
     stage text not null,
     model text not null,

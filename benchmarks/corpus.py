@@ -1,0 +1,76 @@
+"""Builds a corpus of varied judgments: the reference judgments' paragraphs, reshuffled and renumbered, under new covers."""
+
+import csv
+import os
+import random
+import re
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from judgments_dagster.documents.cleaning import STAMP
+from judgments_dagster.documents.judgment import structure
+from judgments_dagster.documents.pages import read_pages
+from tests.support import portal
+
+YEARS = range(2021, 2026)
+
+
+def reference_data():
+    return Path(os.environ["JUDGMENTS_REFERENCE_DATA"])
+
+
+@cache
+def _sections():
+    """Facts, reasons and ruling of each reference judgment, as lists of paragraphs."""
+    judgments = []
+    for path in sorted([*(reference_data() / "pdfs").iterdir(), *(reference_data() / "paper/judgments").iterdir()]):
+        pages = read_pages(str(path))
+        judgment = structure(pages.texts, is_pdf=pages.is_pdf)
+        bounds = [*judgment.sections, len(judgment.text)]
+        parts = [
+            STAMP.sub("", judgment.text[start:end]).partition("\n")[2]
+            for start, end in zip(bounds, bounds[1:], strict=False)
+        ]
+        judgments.append(
+            [[" ".join(paragraph.split()) for paragraph in re.split(r"(?<=[a-z]{3}\.) ?\n", part)] for part in parts]
+        )
+    return judgments
+
+
+@cache
+def _courts():
+    with (reference_data() / "courts.csv").open(encoding="utf-8") as file:
+        return {row["code"]: int(row["judgments_in_2025_sample"]) for row in csv.DictReader(file)}
+
+
+def judgment(index):
+    """The name and the body of the corpus's judgment of this index."""
+    chance = random.Random(index)
+    (court,) = chance.choices(list(_courts()), list(_courts().values()))
+    own = chance.choice(_sections())
+    parts = [
+        "\n".join(
+            paragraph if chance.random() < 0.6 else chance.choice(chance.choice(_sections())[part])
+            for paragraph in own[part]
+        )
+        for part in (0, 1)
+    ]
+    body = f"SVOLGIMENTO DEL PROCESSO\n{parts[0]}\nMOTIVI DELLA DECISIONE\n{parts[1]}\nP.Q.M.\n{' '.join(own[2])}\n"
+    return f"Sentenza_{court}_{index + 1}_{chance.choice(YEARS)}", re.sub(
+        r"\b\d{5}\b", lambda _: str(chance.randrange(10_000, 40_000)), body
+    )
+
+
+def _write(folder, index):
+    name, body = judgment(index)
+    path = folder / f"{index // 1000:03}" / f"{name}.pdf"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(portal.as_pdf(name, body))
+
+
+def build(folder, size):
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(_write, [folder] * size, range(size), chunksize=100))
+    return folder

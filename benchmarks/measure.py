@@ -1,0 +1,40 @@
+"""Runs a command, and measures its time and the memory of its processes."""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+
+class Measurement(NamedTuple):
+    seconds: float
+    peak_mib: float  # of the largest single process
+    cores: float  # in use on the whole machine
+    output: str
+
+
+def judgments(*arguments, environment=None):
+    return measure([sys.executable, "-m", "judgments_dagster", *map(str, arguments)], environment)
+
+
+def measure(command, environment=None):
+    psutil.cpu_percent()
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment, text=True) as process:
+        while True:
+            try:
+                output = process.communicate(timeout=0.5)[0]
+                break
+            except subprocess.TimeoutExpired:
+                with suppress(psutil.Error):
+                    peak = max(
+                        peak, *(member.memory_info().rss for member in [process, *process.children(recursive=True)])
+                    )
+    if process.returncode:
+        raise RuntimeError(output[-3000:])
+    return Measurement(
+        time.perf_counter() - started, peak / 2**20, psutil.cpu_percent() * psutil.cpu_count() / 100, output
+    )

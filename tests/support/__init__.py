@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: invented judgments, and a scripted provider."""

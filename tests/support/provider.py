@@ -1,0 +1,155 @@
+"""A scripted OpenAI-compatible provider on loopback."""
+
+import asyncio
+import json
+import re
+import threading
+import zlib
+from collections import Counter
+from contextlib import contextmanager
+
+from aiohttp import web
+
+INVENTED_CITATION = "Cass. n. 12345/2019"
+PRINCIPLES = (
+    "principio di inerenza",
+    "principio di soccombenza",
+    "principio del contraddittorio",
+    "principio della firma leggibile",
+)
+
+
+def shape_of(body):
+    task = next(
+        message["content"]
+        for message in reversed(body["messages"])
+        if "Compito:" in message["content"][-300:] or message["content"].startswith("Testo:")
+    )
+    return "Correction" if task.startswith("Testo:") else re.findall(r"Compito: ([A-Z]+)", task)[-1]
+
+
+def good_reply(body):
+    """Depends only on the request. It quotes the judgment, and makes the mistakes that the later stages must mend."""
+    shape, judgment = shape_of(body), body["messages"][1]["content"]
+    if shape == "Correction":
+        return {"testo": "Se sia valido l'atto che non indichi il responsabile."}
+    text, menu = judgment.split("<sentenza>")[1].split("</sentenza>")
+    seed, sources = zlib.crc32(text.encode()), len(re.findall(r"^\d+ ", menu, re.MULTILINE))
+    words = re.findall(r"[a-zà-ù]{2,}", text) or ["atto"]
+
+    def prose(number, offset, length):
+        start = (seed + 131 * number + offset) % max(1, len(words) - length)
+        return " ".join(words[start : start + length])
+
+    def listed(number):
+        question = (
+            "Se manca il responsabile, l'atto è nullo."
+            if number == 2 and ("delega" in text or seed % 10 == 0)
+            else f"Se sia fondato quanto {prose(number, 0, 18).replace(' se ', ' ')}."
+        )
+        return {
+            "titolo": f"Motivo {number}",
+            "testo": question,
+            "esito": prose(number, 20, 14),
+            "favorevole_a": ("ufficio", "contribuente")[(seed + number) % 2],
+            "riassunto": prose(number, 40, 55),
+        }
+
+    def details(number):
+        chosen = [{"n": n, "motivo": prose(number, n, 12)} for n in range(number, sources + 1, 3)][:5]
+        others = (
+            [{"tipo": "giurisprudenza", "fonte": INVENTED_CITATION, "motivo": "Conferma la regola."}]
+            if number == 1
+            else []
+        )
+        others += (
+            [{"tipo": "principio", "fonte": PRINCIPLES[seed % len(PRINCIPLES)], "motivo": "Guida la decisione."}]
+            if number == 2
+            else []
+        )
+        return {
+            "fatti": [prose(number, offset, 20) for offset in (70, 90, 110)],
+            "fonti": chosen,
+            "altre_fonti": others,
+            "ragionamento": prose(number, 150, 80),
+        }
+
+    if shape == "DETTAGLIO":
+        return details(int(re.findall(r"questione (\d+)", body["messages"][3]["content"])[0]))
+    numbers = range(1, min(2 + len(text) // 8000, 5) + 1)
+    return {"questioni": [listed(number) | (details(number) if shape == "COMPLETO" else {}) for number in numbers]}
+
+
+def completion(body, content, finish_reason="stop", **usage):
+    sent = sum(len(message["content"]) for message in body["messages"])
+    choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", "content": content}}
+    return {
+        "choices": [choice],
+        "usage": {"prompt_tokens": sent // 4, "completion_tokens": len(content or "") // 4, **usage},
+    }
+
+
+def good_completion(body, **usage):
+    return completion(body, json.dumps(good_reply(body), ensure_ascii=False), **usage)
+
+
+def error(status, message, **headers):
+    return web.json_response(
+        {"error": {"message": message}}, status=status, headers={k.replace("_", "-"): v for k, v in headers.items()}
+    )
+
+
+class Provider:
+    """`script(request, body, attempt)` may return a response or a completion; None means a good one."""
+
+    def __init__(self, keep_requests=True):
+        self.script, self.delay, self.keep_requests = None, 0, keep_requests
+        self.requests, self.headers, self.attempts = [], [], Counter()
+        self.in_flight = self.most_in_flight = self.served = 0
+
+    async def handle(self, request):
+        body = await request.json()
+        self.in_flight += 1
+        self.most_in_flight = max(self.most_in_flight, self.in_flight)
+        try:
+            response = None
+            if self.keep_requests:
+                self.requests.append(body)
+                self.headers.append(dict(request.headers))
+                key = question_of(body)
+                self.attempts[key] += 1
+            if self.delay:
+                await asyncio.sleep(self.delay)
+            if self.script:
+                response = self.script(request, body, self.attempts[key])
+                response = await response if asyncio.iscoroutine(response) else response
+            response = good_completion(body) if response is None else response
+            self.served += 1
+            return web.json_response(response) if isinstance(response, dict) else response
+        finally:
+            self.in_flight -= 1
+
+    @contextmanager
+    def serving(self):
+        loop = asyncio.new_event_loop()
+        app = web.Application(client_max_size=2**26)
+        app.router.add_post("/v1/chat/completions", self.handle)
+        runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1, access_log=None)
+        loop.run_until_complete(runner.setup())
+        loop.run_until_complete(web.TCPSite(runner, "127.0.0.1", 0, backlog=2048).start())
+        self.url = f"http://127.0.0.1:{runner.addresses[0][1]}/v1"
+        thread = threading.Thread(target=loop.run_forever, daemon=True)
+        thread.start()
+        try:
+            yield self
+        finally:
+            asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()
+            loop.close()
+
+
+def question_of(body):
+    """The same for a request and for its repetition with a validation error."""
+    messages = [message["content"] for message in body["messages"]]
+    return tuple(messages[:-2] if messages[-1].startswith("La risposta non è valida") else messages)
