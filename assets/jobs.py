@@ -36,6 +36,8 @@ from .step import StepResult, fail_if_stopped, run_step
 
 # Stages skip what is done, so a retry can simply start over.
 _RUN_TAGS = {"dagster/retry_strategy": "ALL_STEPS"}
+# The UI has the whole log; the terminal needs only trouble.
+_CONFIG = {"loggers": {"console": {"config": {"log_level": "WARNING"}}}}
 
 
 def _update(stage: str) -> OpDefinition:
@@ -44,9 +46,9 @@ def _update(stage: str) -> OpDefinition:
         context: OpExecutionContext, pipeline: ResourceParam[Pipeline]
     ) -> Iterator[AssetCheckEvaluation | Output[None]]:
         scope = Scope(selection=context.run.tags.get(SELECTION_TAG))
-        result = run_step(context, pipeline, stage, scope)
         if stage == "filtered_citations":
-            context.log_event(AssetMaterialization("principle_whitelist", metadata=whitelist_metadata(pipeline)))
+            _log_whitelist_if_changed(context, pipeline)
+        result = run_step(context, pipeline, stage, scope)
         _log_materializations(context, stage, result)
         for check in result.checks:
             yield AssetCheckEvaluation(
@@ -58,6 +60,15 @@ def _update(stage: str) -> OpDefinition:
         yield Output(None, metadata=result.of_run)
 
     return update
+
+
+def _log_whitelist_if_changed(context: OpExecutionContext, pipeline: Pipeline) -> None:
+    """Each new event makes the UI show all filtered partitions as unsynced."""
+    key = AssetKey("principle_whitelist")
+    event = context.instance.get_latest_materialization_event(key)
+    latest = event.asset_materialization if event else None
+    if not latest or latest.metadata["digest"].value != pipeline.whitelist.digest:
+        context.log_event(AssetMaterialization(key, metadata=whitelist_metadata(pipeline)))
 
 
 def _log_materializations(context: OpExecutionContext, stage: str, result: StepResult) -> None:
@@ -77,7 +88,7 @@ _OPS = {stage: _update(stage) for stage in STAGES}
 
 
 def _chain(name: str, description: str) -> JobDefinition:
-    @job(name=name, description=description, run_tags=_RUN_TAGS)
+    @job(name=name, description=description, run_tags=_RUN_TAGS, config=_CONFIG)
     def chain() -> None:
         first, *later = JOB_STAGES[name]
         done = _OPS[first]()
@@ -89,7 +100,7 @@ def _chain(name: str, description: str) -> JobDefinition:
 
 JOBS = [
     define_asset_job(
-        "all_stages", description="Brings every stage of the chosen years and courts up to date.", run_tags=_RUN_TAGS
+        "all_stages", list(STAGES), description="Brings every stage of the chosen years and courts up to date.", run_tags=_RUN_TAGS, config=_CONFIG
     ),
     _chain(
         "process_files",

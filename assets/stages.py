@@ -70,7 +70,8 @@ def principle_whitelist(pipeline: ResourceParam[Pipeline]) -> MaterializeResult[
 
 
 def whitelist_metadata(pipeline: Pipeline) -> dict[str, int | str]:
-    return {"principles": len(pipeline.whitelist.principles), "file": str(pipeline.settings.whitelist or BUILT_IN)}
+    whitelist, file = pipeline.whitelist, pipeline.settings.whitelist or BUILT_IN
+    return {"principles": len(whitelist.principles), "digest": whitelist.digest, "file": str(file)}
 
 
 ASSETS = [
@@ -113,7 +114,7 @@ ASSETS = [
         "The filtered issues, and a verdict on each citation.",
         ("principle_whitelist",),
     ),
-    _stage("search_index", "uses", "The words of each filtered issue, in `searchable_issues`.", "Empty."),
+    _stage("search_index", "uses", "The words of each filtered issue, in `searchable_issues`.", "How many words each issue has."),
     _stage(
         "citation_network",
         "uses",

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from dagster import AssetCheckResult, AssetExecutionContext, Failure, MetadataValue, OpExecutionContext
 from sqlalchemy.exc import DBAPIError
 
+from judgments_dagster.documents.privacy import mask
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.stages.tables import PAID_STAGES
@@ -14,7 +15,16 @@ from judgments_dagster.store.scope import Scope
 
 from .checks import evaluate_checks
 
-_SAMPLE_CHARACTERS = 900
+# JSON paths to the part of a row that is worth a glance.
+_SAMPLES = {
+    "raw_pdfs": "$.pages[last]",
+    "extracted_text": "$.judgment.text",
+    "source_citations": "$[*].source",
+    "filtered_citations": "$.extraction.issues[*].text",
+    "search_index": "$",
+    "citation_network": "$",
+    **dict.fromkeys(PAID_STAGES, "$.issues[*].text"),
+}
 
 
 class StepResult(NamedTuple):
@@ -36,11 +46,12 @@ def run_step(
     context.log.info(", ".join(f"{name}: {count}" for name, count in of_run.items()))
 
     partitions = sorted(report.partitions) if scope.partitions is None else scope.partitions
-    figures = by_partition(pipeline.store, stage, Scope(partitions), paid=stage in PAID_STAGES)
+    paid_at = PAID_STAGES if stage == "filtered_citations" else [stage] if stage in PAID_STAGES else []
+    figures = by_partition(pipeline.store, stage, Scope(partitions), paid_at)
     metadata: dict[str, dict[str, Any]] = {key: dict(figures.get(key, {"judgments": 0})) for key in partitions}
-    for key, (name, data) in samples(pipeline.store, stage, list(figures), _SAMPLE_CHARACTERS).items():
+    for key, (name, data) in samples(pipeline.store, stage, list(figures), _SAMPLES[stage]).items():
         # As plain text, so that nothing in a judgment is rendered.
-        metadata[key]["sample"] = MetadataValue.text(f"{name}: {' '.join(data.split())} …")
+        metadata[key]["sample"] = MetadataValue.text(f"{name}: {mask(data)}")
     return StepResult(metadata, of_run, list(evaluate_checks(pipeline, stage, scope, figures)))
 
 

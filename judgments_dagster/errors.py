@@ -1,5 +1,7 @@
 """Errors whose message is written for the user, and shown without a traceback."""
 
+DISK_FULL = "The database's disk is full. Free some space and run the command again; finished work is kept."
+
 
 class JudgmentsError(Exception):
     pass

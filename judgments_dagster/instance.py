@@ -52,6 +52,7 @@ def open_instance(store: Store) -> DagsterInstance:
 def _configuration(settings: Settings) -> dict[str, Any]:
     configuration: dict[str, Any] = {
         "telemetry": {"enabled": False},
+        "nux": {"enabled": False},  # the sign-up dialog
         "storage": {"postgres": {"postgres_url": {"env": _URL_VARIABLE}}},
         "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
         "run_queue": {"max_concurrent_runs": 64 if settings.celery_broker else 4, "dequeue_interval_seconds": 1},

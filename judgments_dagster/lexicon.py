@@ -16,7 +16,7 @@ _REPLACEMENTS = [(fancy, plain) for fancies, plain in _PLAIN.items() for fancy i
 
 def fold(text: str) -> str:
     """The text in lower case with plain punctuation, of the same length."""
-    for fancy, plain in _REPLACEMENTS:
+    for fancy, plain in () if text.isascii() else _REPLACEMENTS:
         text = text.replace(fancy, plain)
     return text.lower()
 

@@ -30,7 +30,7 @@ def process_pool(size: int = CORES, progress: Any = None) -> Iterator[ProcessPoo
     try:
         yield pool
     finally:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 

@@ -7,7 +7,7 @@ from judgments_dagster.settings import load_settings
 
 _broker = load_settings().celery_broker
 assert _broker
-app = make_app({"broker": _broker.get_secret_value(), "backend": _broker.get_secret_value()})
+app = make_app(dict.fromkeys(("broker", "backend"), _broker.get_secret_value()))  # type: ignore[no-untyped-call]
 # A run is acknowledged as it starts, so that the broker never hands a run of days to a second worker.
 app.conf.update(task_acks_late=False, worker_disable_prefetch=True)
 create_execute_job_task(app)

@@ -13,4 +13,5 @@ __all__ = ["Citation", "Provision", "Source", "find_citations"]
 def find_citations(text: str) -> list[Citation]:
     """The text's citations in order, with offsets into it. One that cannot be identified has `id` None."""
     folded = mend(fold(text))
-    return resolve(folded, list(parse_phrases(folded)))
+    phrases = list(parse_phrases(folded))
+    return resolve(folded, phrases) if phrases else []

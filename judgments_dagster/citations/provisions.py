@@ -20,7 +20,7 @@ _LEVEL_WORDS = {
     "periodo": r"period[oi]",
 }
 _DEPTH = {"all": 0, "cons": 1, "art": 1, "comma": 2, "let": 3, "num": 4, "punto": 4, "periodo": 5}
-_ORDINAL_WORDS = ("primo", "secondo", "terzo", "quarto", "quinto", "sesto", "settimo", "ottavo", "nono", "decimo")
+_ORDINAL_WORDS = ["primo", "secondo", "terzo", "quarto", "quinto", "sesto", "settimo", "ottavo", "nono", "decimo"]
 _ORDINAL_WORDS += ("undicesimo", "dodicesimo", "tredicesimo", "quattordicesimo", "quindicesimo")
 _ORDINALS = {word: str(number) for number, word in enumerate(_ORDINAL_WORDS, 1)}
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10}

@@ -38,7 +38,7 @@ def _first_words() -> dict[str, list[Opening]]:
             # Initials are also written as one word: "dpr", "dlgs".
             joined = accumulate(words) if len(words[0]) <= 2 else words[:1]
             for word in joined:
-                if word == words[0] or (len(word) <= 8 and word.isalpha()):
+                if word == words[0] or (len(word) <= 8 and word.isalpha() and word != "di"):
                     openings.setdefault(word, set()).add(opening)
     return {word: [opening for opening in Opening if opening in found] for word, found in openings.items()}
 

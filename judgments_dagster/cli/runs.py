@@ -38,10 +38,8 @@ def run(
         out.mkdir(parents=True, exist_ok=True)
     with open_pipeline(paths, limit=limit, refresh=refresh) as (pipeline, scope):
         execute(pipeline, scope)
-        written = (
-            out
-            and f"{export_xml(pipeline.store, out, scope, masked=pipeline.settings.mask_personal_data):,} XML files in {out}"
-        )
+        masked = pipeline.settings.mask_personal_data
+        written = f"{export_xml(pipeline.store, out, scope, masked=masked):,} XML files in {out}" if out else None
         return summarize(pipeline, scope, as_json=as_json, written=written)
 
 

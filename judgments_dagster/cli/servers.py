@@ -99,6 +99,8 @@ def _run_with_dagster(module: str, *arguments: str, announcement: str) -> None:
         home = configure_dagster(settings, store)
         open_instance(store).dispose()
         warn(f"{announcement}. Files put in {settings.inbox} are processed by themselves. Ctrl-C stops.")
+        # A shell ignores SIGINT in a background job, and the child would inherit that and never stop.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         # Dagster works in its own folder, where no dagster.yaml or .env of another project can reach it.
         with subprocess.Popen([sys.executable, "-W", "ignore", "-m", module, *arguments], cwd=home) as process:
             signal.signal(signal.SIGTERM, lambda *_: process.send_signal(signal.SIGINT))

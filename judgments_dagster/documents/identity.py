@@ -56,7 +56,7 @@ def read_identity(text: str, file_name: str) -> Identity:
     if (named := _PORTAL_NAME.search(file_name)) and named["court"].upper() in COURTS and not is_other_court:
         code = code or named["court"].upper()
         number, year = (number, year) if number and year else (int(named["number"]), int(named["year"]))
-    return Identity(code, number, year or (filed_on and filed_on.year), filed_on)
+    return Identity(code, number, year or (filed_on.year if filed_on else None), filed_on)
 
 
 def name_of(identity: Identity, text: str) -> str:

@@ -57,7 +57,7 @@ def read_outcome(ruling: str, brought_by: Side) -> Side:
     merits = merits if _DISPOSAL.search(merits) else ruling
     if _PARTLY.search(merits) or _NO_WINNER.search(merits):
         return "other"
-    winners = set()
+    winners: set[Side] = set()
     for disposal in _DISPOSAL.finditer(merits):
         verb = disposal[0].lower()
         # "conferma", "riforma" and "annulla" only spell out what an earlier verb decided.

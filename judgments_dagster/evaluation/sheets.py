@@ -54,14 +54,15 @@ def write_sheet(path: Path, judgments: Iterable[tuple[str, str, list[Issue]]]) -
     from openpyxl.worksheet.datavalidation import DataValidation
 
     book = Workbook()
-    sheet = book.active
+    sheet = book.worksheets[0]
     header = ["annotator", "judgment", "issue", "judgment_text", "extracted_issue", *_RATED]
     count, most_parts = 0, 1
     sheet.append(header)
     for name, text, issues in judgments:
         parts = [text[start : start + _CELL_CHARACTERS] for start in range(0, len(text), _CELL_CHARACTERS)]
         count, most_parts = count + len(issues), max(most_parts, len(parts))
-        for issue in issues or [None]:
+        rows: list[Issue | None] = [*issues] or [None]
+        for issue in rows:
             given = (
                 {"model_citations": len(issue.references), "reasons": sum(bool(r.reason) for r in issue.references)}
                 if issue

@@ -35,7 +35,7 @@ class Edge(NamedTuple):
 
 def write_graphml(path: Path, elements: Iterable[Node | Edge]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file, etree.xmlfile(file, encoding="utf-8") as xml:  # type: ignore[attr-defined]
+    with path.open("wb") as file, etree.xmlfile(file, encoding="utf-8") as xml:
         xml.write_declaration()
         with xml.element("graphml", xmlns=_NAMESPACE):
             for owner, attributes in _ATTRIBUTES.items():

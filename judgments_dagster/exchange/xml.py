@@ -102,7 +102,7 @@ def read_xml(data: bytes) -> XmlFile:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
         raise BadInput(f"not well-formed XML: {error.msg}") from None
-    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+    if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
         raise BadInput("XML with a DOCTYPE or entities is refused")
     for element in root.iter(etree.Element):
         element.tag = etree.QName(element).localname.lower()

@@ -83,8 +83,8 @@ def endpoint_for(settings: Settings) -> Endpoint | None:
 
 
 def _provider(model: str, base_url: str | None, key: str | None) -> dict[str, Any]:
-    provider: dict[str, Any]
-    for provider in _TABLE["providers"].values():
+    providers: dict[str, dict[str, Any]] = _TABLE["providers"]
+    for provider in providers.values():
         if base_url:
             if urlsplit(base_url).hostname == urlsplit(provider["base_url"]).hostname:
                 return provider

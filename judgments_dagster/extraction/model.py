@@ -12,7 +12,7 @@ from judgments_dagster.citations import Citation
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.errors import BadInput
 from judgments_dagster.extraction import replies
-from judgments_dagster.extraction.dossier import Dossier, dossiers
+from judgments_dagster.extraction.dossier import Dossier, MenuItem, dossiers
 from judgments_dagster.extraction.endpoint import CHARACTERS_PER_TOKEN, Endpoint
 from judgments_dagster.extraction.faults import TooLong
 from judgments_dagster.extraction.form import is_well_formed
@@ -163,17 +163,12 @@ def _listed(reply: replies.ListedIssue) -> Issue:
 
 def _with_details(issue: Issue, details: replies.Details, part: Dossier) -> Issue:
     # A number that is not on the menu stays as a reference, for the filter to remove with a verdict.
-    chosen = [
-        (
-            *(part.menu[c.n - 1] if 1 <= c.n <= len(part.menu) else ("legislation", f"[voce {c.n} fuori elenco]")),
-            c.motivo,
-        )
-        for c in details.fonti
-    ]
-    added = [(_TYPES[source.tipo], source.fonte, source.motivo) for source in details.altre_fonti]
+    menu = dict(enumerate(part.menu, 1))
+    chosen = [(menu.get(c.n, MenuItem("legislation", f"[voce {c.n} fuori elenco]")), c.motivo) for c in details.fonti]
+    added = [(MenuItem(_TYPES[source.tipo], source.fonte), source.motivo) for source in details.altre_fonti]
     references = [
         Reference(id=f"D{place}", type=type_, ref=ref, reason=reason)
-        for place, (type_, ref, reason) in enumerate([*chosen, *added], 1)
+        for place, ((type_, ref), reason) in enumerate([*chosen, *added], 1)
     ]
     return issue.model_copy(
         update={

@@ -1,30 +1,19 @@
 """The rule extractor: splits the reasons where the judge moves to another ground, and only quotes."""
 
+import math
 import re
-import tomllib
 from collections import Counter
-from importlib.resources import files
-from typing import NamedTuple
 
 from judgments_dagster.citations import Citation
 from judgments_dagster.citations.resolve import GENERIC_TYPES
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.sections import strip_heading
 from judgments_dagster.extraction.sentences import Sentence, split_sentences
+from judgments_dagster.extraction.subjects import MERITS, Subject, subject_of, subjects_named, word_question
 from judgments_dagster.issues import RULES, Extraction, Issue, Reference
+from judgments_dagster.lexicon import fold, unaccent
 from judgments_dagster.sides import Side, opponent
 
-
-class Subject(NamedTuple):
-    title: str
-    cues: re.Pattern[str]
-    question: str
-
-
-_SUBJECTS = [
-    Subject(row["title"], re.compile(row["cues"]), row["question"])
-    for row in tomllib.loads((files(__package__) / "subjects.toml").read_text("utf-8"))["subjects"]
-]
 _PLEA = r"(?:motiv[oi]|eccezion[ei]|censur[ae]|doglianz[ae]|rilievo|istanza|domanda|richiesta|questione)"
 _NEW_GROUND = re.compile(
     r"[\W\d]*(?:che )?(?:(?:in )?quanto,? (?:poi,? |infine,? |invece,? )?a(?:l|ll|i|gli|lla|lle|llo)\b|per (?:quanto|cio che|quel che) (?:\w+ )?(?:riguarda|attiene|concerne)"
@@ -33,6 +22,8 @@ _NEW_GROUND = re.compile(
     rf"|.{{0,70}}?\b(?:(?:prim|second|terz|quart|quint|sest|ultim|ulterior|altr|restant)[oaie] {_PLEA}|(?:anche|altresi|pure|neppure|nemmeno) (?:\w+\W){{1,2}}{_PLEA})"
     rf"|(?:l.|la |il |con il |va\w* (?:\w+ )?(?:rigettat|respint|accolt|disattes)\w (?:l.|la |il )){_PLEA})"
 )
+_TAKES_UP_A_PLEA = re.compile(rf"\b{_PLEA}|lament|eccepi|dedott|asserit|infondat|^\W*(?:ne|anche|inoltre|neppure|nemmeno|altrettanto)\b")
+_CONCLUDES = re.compile(r"\b(?:dunque|pertanto|quindi|percio|consegu)")
 _COSTS = re.compile(
     r"\bspese\b.{0,80}(?:soccomben|compens|liquid|giudizio|lite\b)|(?:soccomben|compens|nulla).{0,80}\bspese\b"
 )
@@ -44,7 +35,7 @@ _DECIDES = re.compile(
     r"|non (?:\w+ ){0,3}(?:accol|accogli|fondat|condivi|pregio)|non coglie)|(?P<holds>\bfondat[oaie]\b(?! su)|accolt[oaie]\b|accogli)"
 )
 _OFFICES_PLEA = re.compile(
-    r"(?:sollevat|formulat|propost|avanzat)\w (?:\w+ ){0,3}(?:ufficio|agenzia|resistente|appellat|comune)|eccezione (?:\w+ ){0,2}inammissibilita"
+    r"(?:sollevat|formulat|propost|avanzat)\w (?:\w+ ){0,3}(?:ufficio|agenzia|resistente|appellat|comune)|(?:eccezione|tesi) (?:\w+ ){0,2}(?:inammissibilita|dell.(?:agenzia|ufficio))"
 )
 _WORD = re.compile(r"[a-z]{5,}")
 _SHORTEST_GROUND = 150  # characters; "Il ricorso è infondato." only announces what follows
@@ -63,69 +54,60 @@ def extract_by_rules(judgment: Judgment, citations: list[Citation]) -> Extractio
         for sentence in sentences(sections.reasons, sections.ruling)
         if len(sentence.quote) > 400 or not _COSTS.search(sentence.folded)
     ]
-    ruling = sentences(sections.ruling, len(text))[:1]
     outcome, brought_by = judgment.outcome, judgment.parties.brought_by
+    case = unaccent(fold(" ".join([*judgment.parties.contested_acts, text[sections.facts : sections.facts + 2500]])))
     issues = []
-    for number, (subject, ground) in enumerate(_grounds(reasons), 1):
+    grounds, ruling = _grounds(reasons), next(iter(sentences(sections.ruling, len(text))), None)
+    for number, (subject, ground) in enumerate(grounds, 1):
         deciding, side = _decision(ground, brought_by, outcome)
-        related = _related_facts(facts, ground)
-        conclusion = _shorten((deciding or (ruling or ground)[0]).quote)
+        related = _most_related(facts, ground, 3)
+        conclusion = _shorten((deciding or (ruling if len(grounds) == 1 and ruling else ground[-1])).quote)
+        gist = [*_most_related(facts, ground, 1), *_most_related(ground, [*ground, *related], 2)]
         issues.append(
             Issue(
                 id=f"Q{number}",
-                title=subject.title if subject else "Merito della pretesa",
-                text=f"{subject.question if subject else _general_question(judgment)}.",
+                title=subject.title,
+                text=word_question(subject, case),
                 outcome=conclusion,
                 in_favour_of=side,
                 facts=[_shorten(fact.quote) for fact in related],
                 references=_references(ground, citations),
                 reasoning=_reasoning(ground),
-                summary=" ".join(
-                    dict.fromkeys([*(_shorten(sentence.quote) for sentence in (*facts[:1], ground[0])), conclusion])
-                ),
+                summary=" ".join(dict.fromkeys([*(_shorten(sentence.quote) for sentence in gist), conclusion])),
             )
         )
     return Extraction(extractor=RULES, issues=issues)
 
 
-def _grounds(sentences: list[Sentence]) -> list[tuple[Subject | None, list[Sentence]]]:
+def _grounds(sentences: list[Sentence]) -> list[tuple[Subject, list[Sentence]]]:
     passages: list[list[Sentence]] = []
     for sentence in sentences:
-        if not passages or (
-            _NEW_GROUND.match(sentence.folded) and passages[-1][-1].end - passages[-1][0].start > _SHORTEST_GROUND
-        ):
+        if not passages or _opens_ground(sentence, passages[-1]):
             passages.append([])
         passages[-1].append(sentence)
     # A passage on no known subject, or on one already met, belongs to that earlier ground.
-    grounds: dict[Subject | None, list[Sentence]] = {}
-    current = None
+    grounds: dict[Subject, list[Sentence]] = {}
+    current = MERITS
     for passage in passages:
-        subject = _subject(passage)
-        opens_merits = "merito" in passage[0].folded[:40]
-        current = subject or (None if opens_merits else current)
+        current = subject_of(passage) or (MERITS if "merito" in passage[0].folded[:40] else current)
         grounds.setdefault(current, []).extend(passage)
-    if (
-        len(grounds) > 1
-        and None in grounds
-        and sum(len(sentence.quote) for sentence in grounds[None]) < 3 * _SHORTEST_GROUND
-    ):
-        del grounds[None]
+    if len(grounds) > 1 and next(iter(grounds)) is MERITS and not any("merito" in s.folded[:40] for s in grounds[MERITS]):
+        preface = grounds.pop(MERITS)
+        next(iter(grounds.values()))[:0] = preface
     return list(grounds.items())
 
 
-def _subject(passage: list[Sentence]) -> Subject | None:
-    """The opening sentence, where the judge names the ground, counts most."""
-    opening, whole = passage[0].folded[:250], " ".join(sentence.folded for sentence in passage)
-    scores = Counter(
-        {subject: len(subject.cues.findall(whole)) + 3 * bool(subject.cues.search(opening)) for subject in _SUBJECTS}
+def _opens_ground(sentence: Sentence, passage: list[Sentence]) -> bool:
+    if passage[-1].end - passage[0].start <= _SHORTEST_GROUND:
+        return False
+    if _CONCLUDES.search(sentence.folded, 0, 40):
+        return False
+    if _NEW_GROUND.match(sentence.folded):
+        return True
+    # With no such phrase: a sentence that takes up a plea on a subject that the passage has not touched.
+    return bool(_TAKES_UP_A_PLEA.search(sentence.folded, 0, 200)) and any(
+        not any(subject.cues.search(earlier.folded) for earlier in passage) for subject in subjects_named(sentence)
     )
-    subject, score = scores.most_common(1)[0]
-    return subject if score >= 2 else None
-
-
-def _general_question(judgment: Judgment) -> str:
-    acts = judgment.parties.contested_acts
-    return "Se sia fondata la pretesa fatta valere con l'atto impugnato" + (f" ({acts[0].lower()})" if acts else "")
 
 
 def _decision(ground: list[Sentence], brought_by: Side, outcome: Side) -> tuple[Sentence | None, Side]:
@@ -139,14 +121,17 @@ def _decision(ground: list[Sentence], brought_by: Side, outcome: Side) -> tuple[
     return None, outcome
 
 
-def _related_facts(facts: list[Sentence], ground: list[Sentence]) -> list[Sentence]:
-    words = {word[:6] for sentence in ground for word in _WORD.findall(sentence.folded)}
+def _most_related(candidates: list[Sentence], to: list[Sentence], count: int) -> list[Sentence]:
+    """Those that share the most recurring words with other sentences, in the order of the text."""
+    words = {sentence: {word[:6] for word in _WORD.findall(sentence.folded)} for sentence in (*candidates, *to)}
+    among = set(to)
+    recurrence = Counter(word for sentence in to for word in words[sentence])
 
-    def overlap(fact: Sentence) -> float:
-        own = {word[:6] for word in _WORD.findall(fact.folded)}
-        return len(own & words) / (len(own) + 5)
+    def relatedness(sentence: Sentence) -> float:
+        own = sentence in among
+        return sum(math.sqrt(recurrence[word] - own) for word in sorted(words[sentence])) / (len(words[sentence]) + 12)
 
-    return sorted([*facts[:1], *sorted(facts[1:], key=overlap, reverse=True)[:2]])
+    return sorted(sorted(candidates, key=relatedness, reverse=True)[:count])
 
 
 def _references(ground: list[Sentence], citations: list[Citation]) -> list[Reference]:

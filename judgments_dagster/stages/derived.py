@@ -18,11 +18,11 @@ def index_issues(work: Work) -> Result:
     for issue in Filtered.model_validate_json(work.data["filtered_citations"]).extraction.issues:
         # The question stands twice, since it is what a lawyer's own question resembles most.
         fields = [issue.title, issue.text, issue.text, issue.outcome, issue.summary, *issue.facts, issue.reasoning]
-        words = plain_words(mask(" ".join([*fields, *(reference.ref for reference in issue.references)])))
+        words = plain_words(mask(" ".join([*fields, *(f"{r.ref} {r.reason}" for r in issue.references)])))
         rows.append(
             {"issue": issue.id, "in_favour_of": issue.in_favour_of, "length": words.count(" ") + 1, "prose": words}
         )
-    return Result(versions.DERIVED, "{}", {"issues": len(rows)}, {"searchable_issues": rows})
+    return Result(versions.DERIVED, json.dumps({"words": [row["length"] for row in rows]}), {"issues": len(rows)}, {"searchable_issues": rows})
 
 
 def link_citations(work: Work) -> Result:

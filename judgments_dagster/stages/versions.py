@@ -12,7 +12,7 @@ TEXT = FREE + code_digest(
 )
 CITATIONS = FREE + code_digest(*_PARSER)
 RULES = FREE + digest(
-    TEXT, CITATIONS, code_digest("extraction/rules.py", "extraction/sentences.py", "extraction/subjects.toml")
+    TEXT, CITATIONS, code_digest("extraction/rules.py", "extraction/sentences.py", "extraction/subjects.*")
 )
 COPIED = FREE + "copied"
 FORM_CHECKED = FREE + code_digest("extraction/form.py")

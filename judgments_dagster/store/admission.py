@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, Row, text
+from sqlalchemy import Connection, text
 
 from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.documents.files import File, exists
 from judgments_dagster.documents.identity import Identity, is_same_text
 from judgments_dagster.documents.judgment import clean_text
-from judgments_dagster.store.database import Store, run
+from judgments_dagster.store.database import Row, Store, run
 from judgments_dagster.store.rows import FREE, Result, Table, write
 
 RAW_PDFS = Table("raw_pdfs", follows=())
@@ -40,7 +40,7 @@ def raw_result(pages: RawPages, scanned: int) -> Result:
     return Result(FREE, pages.model_dump_json(), {"pages": len(pages.pages), "scanned_pages": scanned})
 
 
-def known_files(store: Store, paths: list[str]) -> dict[str, Row[Any]]:
+def known_files(store: Store, paths: list[str]) -> dict[str, Row]:
     return {row.path: row for row in store.query("select * from files where path = any(:paths)", paths=paths)}
 
 
@@ -104,7 +104,7 @@ class _Admission:
             return holder.id, None
         return self._add(arrival, f"{arrival.name}-{arrival.wording[:8]}"), holder.name
 
-    def _has_other_files(self, holder: Row[Any]) -> bool:
+    def _has_other_files(self, holder: Row) -> bool:
         sql = "select path from files where judgment_id = :id and path <> :path"
         return any(exists(row.path) for row in run(self.connection, sql, id=holder.id, path=holder.path))
 

@@ -4,10 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Row
 
 from judgments_dagster.extraction.request import Request
-from judgments_dagster.store.database import Store
+from judgments_dagster.store.database import Row, Store
 
 
 def note_exported(store: Store, requests: Sequence[Request[Any]]) -> None:
@@ -28,7 +27,7 @@ def note_exported(store: Store, requests: Sequence[Request[Any]]) -> None:
     )
 
 
-def exported(store: Store, keys: list[str]) -> dict[str, Row[Any]]:
+def exported(store: Store, keys: list[str]) -> dict[str, Row]:
     return {
         row.request: row for row in store.query("select * from batch_requests where request = any(:keys)", keys=keys)
     }

@@ -5,12 +5,14 @@ from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Row, create_engine, event, make_url, text
+import sqlalchemy
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.errors import DISK_FULL, JudgmentsError
 from judgments_dagster.settings import Settings
 
+Row = sqlalchemy.Row[*tuple[Any, ...]]
 SCHEMA = "judgments"
 _MIGRATIONS = files("judgments_dagster.sql")
 _MIGRATION_LOCK = 7_246_001
@@ -25,17 +27,17 @@ class Store:
         options = f"{self.url.query.get('options', '')} -csearch_path={schema}".strip()
         return self.url.set(drivername=f"postgresql+{driver}").update_query_dict({"options": options})
 
-    def query(self, sql: str, **parameters: Any) -> Sequence[Row[Any]]:
+    def query(self, sql: str, **parameters: Any) -> Sequence[Row]:
         with self.engine.begin() as connection:
             return run(connection, sql, **parameters)
 
-    def stream(self, sql: str, **parameters: Any) -> Iterator[Row[Any]]:
+    def stream(self, sql: str, **parameters: Any) -> Iterator[Row]:
         """Rows from a cursor on the server, so that memory does not grow with the result."""
         with self.engine.connect() as connection:
             yield from connection.execution_options(yield_per=200).execute(text(sql), parameters)
 
 
-def run(connection: Connection, sql: str, **parameters: Any) -> Sequence[Row[Any]]:
+def run(connection: Connection, sql: str, **parameters: Any) -> Sequence[Row]:
     result = connection.execute(text(sql), parameters)
     return result.all() if result.returns_rows else []
 
@@ -67,9 +69,7 @@ def open_store(settings: Settings) -> Iterator[Store]:
 def explain(error: DBAPIError) -> JudgmentsError:
     cause = " ".join(str(error.orig).split())[:300]
     if "No space left" in cause:
-        return JudgmentsError(
-            "The database's disk is full. Free some space and run the command again; finished work is kept."
-        )
+        return JudgmentsError(DISK_FULL)
     return JudgmentsError(f"The database failed: {cause}\nFinished work is kept; run the command again to go on.")
 
 

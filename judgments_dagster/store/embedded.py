@@ -17,7 +17,7 @@ from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
 from judgments_dagster.digest import digest
-from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.errors import DISK_FULL, JudgmentsError
 from judgments_dagster.store import keeper
 
 MAJOR_VERSION = 17
@@ -69,7 +69,9 @@ class EmbeddedServer:
         deadline, started = time.monotonic() + _START_SECONDS, None
         while pq.PGconn.ping(address) != pq.Ping.OK:
             if (started and started.poll() is not None) or time.monotonic() > deadline:
-                log = (self.folder / "server.log").read_text(errors="replace").splitlines()[-4:]
+                log = (self.folder / "server.log").read_text(errors="replace").splitlines()[-8:]
+                if any("No space left" in line for line in log):
+                    raise JudgmentsError(DISK_FULL)
                 raise JudgmentsError("The embedded PostgreSQL did not start:\n" + "\n".join([*log, _OWN_SERVER]))
             with (self.folder / keeper.SERVER).open("ab") as lock:
                 if not started and keeper.try_lock(lock):

@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Row
 
-from judgments_dagster.store.database import Store
+from judgments_dagster.store.database import Row, Store
 from judgments_dagster.store.rows import Table
 from judgments_dagster.store.scope import Scope
 
@@ -15,7 +14,7 @@ _SPENDING = """count(*) as requests, coalesce(sum(input_tokens), 0) as input_tok
     coalesce(sum(output_tokens), 0) as output_tokens, coalesce(sum(cost_usd), 0) as cost_usd"""
 
 
-def by_partition(store: Store, stage: str, scope: Scope, *, paid: bool = False) -> dict[str, Figures]:
+def by_partition(store: Store, stage: str, scope: Scope, paid_at: Sequence[str] = ()) -> dict[str, Figures]:
     figures: dict[str, Figures] = defaultdict(lambda: {"judgments": 0, "failures": 0})
     queries = [
         f"""select j.partition, f.key, sum(cast(f.value as bigint)) from judgments j join {stage} s on s.judgment_id = j.id,
@@ -26,9 +25,12 @@ def by_partition(store: Store, stage: str, scope: Scope, *, paid: bool = False) 
     for sql in queries:
         for partition, name, total in store.query(sql, stage=stage, **scope.parameters):
             figures[partition][name] = int(total)
-    if paid:
-        sql = f"select j.partition, {_SPENDING} from judgments j join requests r on r.judgment_id = j.id where r.stage = :stage and {scope.condition} group by 1"
-        for row in store.query(sql, stage=stage, **scope.parameters):
+    if paid_at:
+        sql = f"""select j.partition, {_SPENDING} from judgments j join requests r on r.judgment_id = j.id
+            where r.stage = any(:stages) and {scope.condition} group by 1"""
+        for partition in figures.values():
+            partition |= {"input_tokens": 0, "output_tokens": 0, "cost_usd": 0.0}
+        for row in store.query(sql, stages=list(paid_at), **scope.parameters):
             figures[row.partition] |= {name: value for name, value in row._asdict().items() if name != "partition"}
     return dict(figures)
 
@@ -40,14 +42,13 @@ def total(figures: dict[str, Figures]) -> Counter[str]:
     return sums
 
 
-def samples(store: Store, stage: str, partitions: list[str], characters: int) -> dict[str, tuple[str, str]]:
-    """The name and the start of the data of one judgment in each partition."""
-    sql = f"""select p.partition, s.name, left(jsonb_pretty(s.data), :characters) as data
+def samples(store: Store, stage: str, partitions: list[str], path: str) -> dict[str, tuple[str, str]]:
+    """The name of one judgment in each partition, and the start of what a JSON path picks from its data."""
+    sql = f"""select p.partition, s.name, left(s.sample, 700) as sample
         from unnest(cast(:partitions as text[])) p(partition), lateral (
-            select j.name, s.data from judgments j join {stage} s on s.judgment_id = j.id where j.partition = p.partition limit 1) s"""
-    return {
-        row.partition: (row.name, row.data) for row in store.query(sql, partitions=partitions, characters=characters)
-    }
+            select j.name, cast(jsonb_path_query_array(s.data, cast(:path as jsonpath)) as text) as sample
+            from judgments j join {stage} s on s.judgment_id = j.id where j.partition = p.partition limit 1) s"""
+    return {row.partition: (row.name, row.sample) for row in store.query(sql, partitions=partitions, path=path)}
 
 
 def usual_share_removed(store: Store) -> float:
@@ -80,13 +81,13 @@ def spending(store: Store, run_id: str | None = None) -> dict[str, Any]:
 
 def failures(
     store: Store, limit: int | None, stage: str | None = None, scope: Scope | None = None
-) -> Sequence[Row[Any]]:
+) -> Sequence[Row]:
     sql = f"""select f.stage, f.subject, f.cause from failures f left join judgments j on j.id = f.judgment_id
         where f.stage = coalesce(:stage, f.stage) and (j.id is null or {scope.condition if scope else "true"}) order by 1, 2 limit :limit"""
     return store.query(sql, stage=stage, limit=limit, **(scope.parameters if scope else {}))
 
 
-def conflicts(store: Store, scope: Scope, limit: int | None) -> Sequence[Row[Any]]:
+def conflicts(store: Store, scope: Scope, limit: int | None) -> Sequence[Row]:
     sql = f"""select f.path, f.conflict as claims, j.name as stored_as from files f join judgments j on j.id = f.judgment_id
         where f.conflict is not null and {scope.condition} order by f.path limit :limit"""
     return store.query(sql, limit=limit, **scope.parameters)

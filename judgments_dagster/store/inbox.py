@@ -35,7 +35,7 @@ def scan_inbox(store: Store, inbox: Path, deliver: Callable[[list[str]], None]) 
         key=lambda path: (known.get(path, unseen).signature == signatures[path], known.get(path, unseen).checked_at),
     )
     arrived: list[str] = []
-    checked = []
+    checked: list[_Folder] = []
     for path in order:
         if checked and time.monotonic() > deadline:
             break
@@ -83,7 +83,7 @@ def _folders(inbox: str, known: dict[str, _Folder]) -> Iterator[tuple[str, str]]
 
 def _check(path: str, signature: str, seen_until: int, arrived: list[str]) -> _Folder:
     now = time.time_ns()
-    settled_until = now - SETTLE_SECONDS * 10**9
+    settled_until = now - int(SETTLE_SECONDS * 10**9)
     try:
         with os.scandir(path) as entries:
             for entry in entries:

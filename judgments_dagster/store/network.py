@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Row
 
 from judgments_dagster.citations import find_citations
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.sources import node_of
-from judgments_dagster.store.database import Store
+from judgments_dagster.store.database import Row, Store
 from judgments_dagster.store.filters import Filters
 
-Rows = Sequence[Row[Any]]
+Rows = Sequence[Row]
 OUTCOMES = """count(*) as issues, count(*) filter (where e.in_favour_of = 'taxpayer') as taxpayer_won,
     count(*) filter (where e.in_favour_of = 'tax_authority') as tax_authority_won"""
 _LABEL = "(select label from citation_edges where source = counted.source limit 1) as label"
@@ -21,7 +20,7 @@ def _edges(filters: Filters) -> str:
     return f"citation_edges e {'join judgments j on j.id = e.judgment_id' if any(filters) else ''} where {filters.condition('e')}"
 
 
-def find_source(store: Store, written: str) -> Row[Any]:
+def find_source(store: Store, written: str) -> Row:
     """The source that an identifier, a citation in any spelling or a principle's name stands for."""
     cited = [node.source for citation in find_citations(written) if (node := node_of(citation))]
     for source in (written, f"principle:{written.strip().lower()}", f"principle:{written.strip()}", *cited[:1]):
@@ -96,16 +95,16 @@ def related_judgments(store: Store, name: str) -> Rows:
     )
 
 
-def graph_sources(store: Store, filters: Filters) -> Iterator[Row[Any]]:
+def graph_sources(store: Store, filters: Filters) -> Iterator[Row]:
     sql = f"""select e.source, min(e.label) as label, min(e.type) as type, count(*) as issues,
         (select name from judgments where name = min(e.cited_name)) as cited_judgment from {_edges(filters)} group by 1 order by 1"""
     return store.stream(sql, **filters.parameters)
 
 
-def graph_edges(store: Store, filters: Filters) -> Iterator[Row[Any]]:
+def graph_edges(store: Store, filters: Filters) -> Iterator[Row]:
     sql = f"select j.name, e.issue, e.source, e.reason from citation_edges e join judgments j on j.id = e.judgment_id where {filters.condition('e')} order by 1, 2, 3"
     return store.stream(sql, **filters.parameters)
 
 
-def graph_appeals(store: Store) -> Iterator[Row[Any]]:
+def graph_appeals(store: Store) -> Iterator[Row]:
     return store.stream("select appeal, reviewed from appeal_links where in_corpus order by 1, 2")

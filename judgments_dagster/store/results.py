@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row
 
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.privacy import mask
 from judgments_dagster.documents.sections import Sections
 from judgments_dagster.issues import Extraction
-from judgments_dagster.store.database import Store
+from judgments_dagster.store.database import Row, Store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.verification import Verdict
 
 COLUMNS = """j.id, j.name, j.court, j.number, j.year, j.filed_on, cast(f.data -> 'extraction' as text) as extraction,
     m.subject, cast(m.value_eur as float) as value_eur, m.outcome as portal_outcome, m.link"""
+# The text of `extracted_text t` without its cover.
+BODY = "substr(t.data #>> array['judgment', 'text'], cast(t.data #>> array['judgment', 'sections', '0'] as int) + 1)"
 TABLES = "judgments j join filtered_citations f on f.judgment_id = j.id left join portal_metadata m on m.name = j.name"
 
 
@@ -44,7 +45,7 @@ def stored_issues(
             yield stored
 
 
-def from_row(row: Row[Any], *, masked: bool) -> StoredIssues:
+def from_row(row: Row, *, masked: bool) -> StoredIssues:
     extraction = Extraction.model_validate_json(row.extraction)
     if masked and mask(as_prose := row.extraction.replace("\\", " ")) != as_prose:
         extraction.issues = [issue.rewrite_prose(lambda _, prose: mask(prose)) for issue in extraction.issues]

@@ -19,7 +19,25 @@ _NOT_A_WORD = re.compile(r"[\W_]+")
 _SAMPLE = 20_000  # issues from which the words' shares are estimated
 _SCORED = 2400  # issues scored for one query, at most
 _COMBINED_WORDS = 6
-_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b
+_SATURATION, _LENGTH_WEIGHT = 2.0, 0.75  # BM25's k1 and b
+_RESCORED, _JUDGMENT_WEIGHT = 30, 0.5  # the best issues also count their judgment's text, at this weight
+_USUAL_JUDGMENT, _PREFIX = 9000, 6  # characters
+
+# `ts_filter` on `setweight` leaves only the query's words of a vector, so that few rows are unnested.
+_RANKING = f"""
+    with candidates as (select row, max(relies) as relies from (({{candidates}})) c group by row),
+    best as (
+        select s.judgment_id, s.issue, c.relies * :bonus + coalesce((
+            select sum(
+                (cast(:weights as float[]))[array_position(cast(:words as text[]), w.lexeme)] * cardinality(w.positions)
+                / (cardinality(w.positions)
+                   + {_SATURATION} * ({1 - _LENGTH_WEIGHT} + {_LENGTH_WEIGHT} * s.length / :length)))
+            from unnest(ts_filter(setweight(s.words, 'A', cast(:words as text[])), array['a']::"char"[])) w
+        ), 0) as score
+        from candidates c join searchable_issues s on s.ctid = c.row order by score desc, 1, 2 limit :limit)
+    select best.issue, best.score, {results.COLUMNS}, {results.BODY} as body
+    from {results.TABLES} join best on best.judgment_id = j.id join extracted_text t on t.judgment_id = j.id
+    order by score desc, j.name, best.issue"""
 
 
 class Hit(NamedTuple):
@@ -77,28 +95,30 @@ def search(store: Store, query: str, filters: Filters, limit: int, *, masked: bo
             )
     if not candidates:
         return []
-    weights = [math.log(1 + (1 - row.share + 0.5 / row.issues) / (row.share + 0.5 / row.issues)) for row in words]
+    weights = {row.word: math.log((1 + 1 / row.issues) / (row.share + 0.5 / row.issues)) for row in words}
     ranked = store.query(
-        f"""with candidates as (select row, max(relies) as relies from (({") union all (".join(candidates)})) c group by row),
-        best as (
-            select s.judgment_id, s.issue, c.relies * :bonus + coalesce((
-                select sum((cast(:weights as float[]))[array_position(cast(:words as text[]), w.lexeme)] * cardinality(w.positions) * {_SATURATION + 1}
-                    / (cardinality(w.positions) + {_SATURATION} * ({1 - _LENGTH_WEIGHT} + {_LENGTH_WEIGHT} * s.length / :length)))
-                from unnest(ts_filter(setweight(s.words, 'A', cast(:words as text[])), '{{a}}')) w), 0) as score
-            from candidates c join searchable_issues s on s.ctid = c.row order by score desc, 1, 2 limit :limit)
-        select best.issue, best.score, {results.COLUMNS} from {results.TABLES} join best on best.judgment_id = j.id order by score desc, j.name, best.issue""",
-        words=[row.word for row in words],
-        weights=weights,
+        _RANKING.format(candidates=") union all (".join(candidates)),
+        words=list(weights),
+        weights=list(weights.values()),
         length=words[0].length if words else 1,
-        bonus=max(weights, default=1),
-        limit=limit,
+        bonus=_SATURATION * max(weights.values(), default=1),
+        limit=max(limit, _RESCORED),
         **parameters,
     )
+    scored = [(row.score + _JUDGMENT_WEIGHT * _judgment_score(row.body, weights), row) for row in ranked]
     hits = []
-    for row in ranked:
+    for score, row in sorted(scored, key=lambda pair: -pair[0])[:limit]:
         stored = results.from_row(row, masked=masked)
-        hits += [Hit(stored, issue, row.score) for issue in stored.extraction.issues if issue.id == row.issue]
+        hits += [Hit(stored, issue, score) for issue in stored.extraction.issues if issue.id == row.issue]
     return hits
+
+
+def _judgment_score(body: str, weights: dict[str, float]) -> float:
+    """BM25 of the judgment itself, which may use the lawyer's words where the issue does not."""
+    folded = " " + unaccent(fold(body)).replace("'", " ").replace("\n", " ")
+    damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(body) / _USUAL_JUDGMENT)
+    counts = {word: folded.count(f" {word[:_PREFIX]}") for word in weights if len(word) > 2}
+    return sum(weights[word] * count / (count + damping) for word, count in counts.items())
 
 
 def _relying_on(nodes: list[SourceNode], source: str, parameters: dict[str, Any]) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from zlib import crc32
 
 from judgments_dagster.store.database import Store, run
+from judgments_dagster.store.results import BODY
 
 _WORD = re.compile(r"[a-zà-ù]{2,}")
 _SHINGLE = 5  # words
@@ -33,7 +34,7 @@ def _assign_next(store: Store, after: int) -> int | None:
         # Without the cover, which differs even between serial cases.
         unassigned = run(
             connection,
-            """select judgment_id, substr(data -> 'judgment' ->> 'text', cast(data -> 'judgment' -> 'sections' ->> 0 as int) + 1) as body
+            f"""select judgment_id, {BODY} as body
             from (select * from extracted_text t where judgment_id > :after
                   and not exists (select from splits s where s.judgment_id = t.judgment_id) order by 1 limit 500) t""",
             after=after,

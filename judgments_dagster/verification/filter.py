@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ _NAMES_A_COURT = re.compile(
     r"\b(?:cass|corte|c\.?t\.?[prc]|cgt|cgue|commissione|tribunale|tar|consiglio|sezioni|ss\.?uu)", re.IGNORECASE
 )
 _SENTENCE_ENDS = re.compile(r"\s*$|\s+[A-ZÈ]")
+# A corpus cites the same few thousand sources again and again.
+_parse_reference = lru_cache(maxsize=8192)(find_citations)
 
 
 class Verified(NamedTuple):
@@ -116,14 +119,14 @@ class _IssueFilter:
 
     def _judge_reference(self, reference: Reference) -> list[_Judged]:
         words = reference.ref
-        claims = find_citations(words)
+        claims = _parse_reference(words)
         # An article of something that the parser cannot name must be found with that name.
         claims = [
             claim
             for claim in claims
             if claim.source.type not in GENERIC_TYPES or claim.source.number or len(words) - claim.end + claim.start < 4
         ]
-        judged = [self._judge_claim(claim, words, in_prose=False) for claim in claims]
+        judged = self._judge_claims(claims, words, in_prose=False)
         if len(judged) == 1:
             judged = [judged[0]._replace(text=words)]
         if claims_a_principle(reference) and (not claims or claims[0].start > 10):
@@ -141,7 +144,11 @@ class _IssueFilter:
             return Finding("kept", "its words stand together in the text", words, None, *span)
         return removed("names no source that the judgment cites")
 
-    def _judge_claim(self, claim: Citation, words: str, *, in_prose: bool) -> _Judged:
+    def _judge_claims(self, claims: list[Citation], words: str, *, in_prose: bool) -> list[_Judged]:
+        parsed = {number for claim in claims for number in _parsed_numbers(claim)}
+        return [self._judge_claim(claim, words, parsed, in_prose=in_prose) for claim in claims]
+
+    def _judge_claim(self, claim: Citation, words: str, parsed: set[str], *, in_prose: bool) -> _Judged:
         written = words[claim.start : claim.end]
         if claim.kind == "case_law":
             finding = judge_decision(claim, self.evidence, in_prose=in_prose)
@@ -150,8 +157,10 @@ class _IssueFilter:
             if finding.verdict == "removed" and claim.from_context and claim.article and in_prose:
                 # The act was the parser's inference, not the model's word.
                 finding = self._judge_act(replace(claim, source=Source("act")))
-        if finding.verdict == "kept" and (foreign := self._foreign_number(claim, written)):
-            finding = finding._replace(verdict="repaired", reason=f"the judgment does not have its number {foreign}")
+        # A section, a second date or an impossible year, which the standard form leaves out.
+        unparsed = [number for digits in DIGITS.findall(written if in_prose else words) if (number := digits.lstrip("0")) not in parsed]
+        if finding.verdict == "kept" and (foreign := [number for number in unparsed if number not in self.evidence.numbers]):
+            finding = finding._replace(verdict="repaired", reason=f"the judgment does not have its number {foreign[0]}")
         return _Judged(claim.kind, written, claim.id, finding)
 
     def _judge_act(self, claim: Citation) -> Finding:
@@ -159,25 +168,11 @@ class _IssueFilter:
             self._judged_acts[key] = judge_act(claim, self.evidence)
         return self._judged_acts[key]
 
-    def _foreign_number(self, claim: Citation, written: str) -> str | None:
-        """A section or a second date in a decision's citation, which the standard form leaves out."""
-        if claim.kind != "case_law":
-            return None
-        year = str(claim.source.year)
-        numbers = [digits.lstrip("0") for digits in DIGITS.findall(written)]
-        own = {
-            claim.source.number,
-            year,
-            year[2:].lstrip("0"),
-            *(part.lstrip("0") for part in (claim.source.date or "").split("-")),
-        }
-        return next((number for number in numbers if number not in own and number not in self.evidence.numbers), None)
-
     def _clean_prose(self, issue: Issue, field: str, prose: str) -> str:
         pieces, done = [], 0
         for _, members in groupby(find_citations(prose), key=lambda claim: claim.phrase):
             claims = list(members)
-            judged = [self._judge_claim(claim, prose, in_prose=True) for claim in claims]
+            judged = self._judge_claims(claims, prose, in_prose=True)
             for member in judged:
                 self._record(issue, field, None, member)
             if all(member.finding.verdict == "kept" for member in judged):
@@ -190,3 +185,9 @@ class _IssueFilter:
             pieces += [prose[done:start], rewritten.removesuffix(".") if prose.startswith(".", end) else rewritten]
             done = end
         return "".join([*pieces, prose[done:]])
+
+
+def _parsed_numbers(claim: Citation) -> list[str]:
+    source = claim.source
+    parts = f"{source.number} {source.year} {(source.year or 0) % 100} {source.date} {claim.provision}"
+    return [digits.lstrip("0") for digits in DIGITS.findall(parts)]

@@ -59,7 +59,9 @@ def find_article(article: str, evidence: Evidence, act: Span) -> Span | None:
         if "".join(found.groups("")) != article or found.start() > act[1] + _ARTICLE_REACH:
             continue
         owners = [cited for cited in evidence.acts if cited.start <= found.start() < cited.end]
-        if all(cited.from_context or (not cited.id and cited.source.type != "other_document") for cited in owners):
+        # "del d.lqs." reads as some other document, unless it is the very act that was found.
+        is_elsewhere = not 0 <= act[0] - found.end() < 25
+        if all(c.from_context or not (c.id or (c.source.type == "other_document" and is_elsewhere)) for c in owners):
             return min(found.start(), act[0]), max(found.end(), act[1])
     return None
 
@@ -134,7 +136,7 @@ def _type_before(type_: SourceType, evidence: Evidence, position: int) -> int | 
                 len(written) > 3 and any(_resembles(written, name) for name in names)
             ):
                 known = lexicon.match(evidence.folded, start)
-                other = known and isinstance(known[0], SourceType) and known[0].key not in (type_.key, "decree")
+                other = known and isinstance(known[0], SourceType) and known[0].key not in (type_.key, "decree") and known[1] >= words[min(index + 1, len(words) - 1)].end()
                 return None if other else start
     return None
 

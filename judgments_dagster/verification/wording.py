@@ -34,7 +34,8 @@ def phrase_pattern(phrase: Stems) -> re.Pattern[str]:
     words = [("[eu]" + stem[1:] if stem == "uguaglian" else stem) + r"(?:[zth]?i?[aeio])?\b" for stem in phrase]
     if len(phrase) == 1 and phrase[0] in _EVERYDAY:
         return re.compile(rf"\b(?:principi|criteri|diritt|obblig)\w*{_LEFT_OUT}{words[0]}")
-    # "non contestazione" is no "non vi è stata contestazione".
-    gap = r"\W+" if phrase[0] == "non" else _LEFT_OUT
-    orders = [words, words[::-1]] if len(words) == 2 and phrase[0] != "non" else [words]
-    return re.compile(r"\b(?:" + "|".join(gap.join(order) for order in orders) + ")")
+    if phrase[0] == "non" and len(words) > 1:
+        # "non contestazione" is no "non vi è contestazione".
+        words = [rf"non\W+{words[1]}", *words[2:]]
+    orders = [words, words[::-1]] if len(words) == len(phrase) == 2 else [words]
+    return re.compile(r"\b(?:" + "|".join(_LEFT_OUT.join(order) for order in orders) + ")")

@@ -1,0 +1,149 @@
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.parser_accuracy import f1, score
+from judgments_dagster.citations import Source, find_citations
+from judgments_dagster.citations.display import standard_form
+from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.tables import NAMED_ACTS, PLACES
+
+DLGS, DPR, LAW = "stato:decreto.legislativo:", "presidente.repubblica:decreto:", "stato:legge:"
+CC, CPC = "stato:regio.decreto:1942;262:2", "stato:regio.decreto:1940;1443:1"
+
+CASES = {
+    "art. 12, co. 4-bis, lett. c), D. Lgs. 18/12/1997 n. 471": f"{DLGS}1997;471~art12-comma4bis-letc",
+    "il terzo comma dell'articolo 25 del DPR 602/73": f"{DPR}1973;602~art25-comma3",
+    "artt. 32, comma 1, e 39 d.P.R. 600/73": f"{DPR}1973;600~art32-comma1 {DPR}1973;600~art39",
+    "artt. da 138 a 140 c.p.c.": f"{CPC}~art138 {CPC}~art139 {CPC}~art140",
+    "artt. 3 l. 241/90 e 52 d.P.R. 131/86": f"{LAW}1990;241~art3 {DPR}1986;131~art52",
+    "D.P.R. n. 602 del 1973, art. 25, della L. n. 890 del 1982, art. 8": f"{DPR}1973;602~art25 {LAW}1982;890~art8",
+    "art. 2948 c.c., n. 4": f"{CC}~art2948-num4",
+    "art. 1218, cpv., cod. civ.": f"{CC}~art1218-comma2",
+    "art. 55 (Redditi d'impresa) del T.U.I.R.": f"{DPR}1986;917~art55",
+    "art. 6 dello Statuto dei diritti del contribuente (l. 212/2000)": f"{LAW}2000;212~art6",
+    "il d.lgs. 152/2006 (TUA), e l'art. 183 TUA": f"{DLGS}2006;152 {DLGS}2006;152~art183",
+    "art. 68 del decreto Cura Italia": "stato:decreto.legge:2020;18~art68",
+    "d.lgs. 471/97 e 472/97": f"{DLGS}1997;471 {DLGS}1997;472",
+    "art. 9 L.R. Lombardia n. 10/2003": "regione.lombardia:legge:2003;10~art9",
+    "D.M. 2 agosto 1969": "ministero:decreto:1969-08-02",
+    "art. 111 Cost.": "stato:costituzione~art111",
+    "dellart. 43 del D.P.R. n. 6O0 del l973": f"{DPR}1973;600~art43",
+    "art. 2 del decreto legi-\nslativo 31 dicem-\nbre 1992 n. 546": f"{DLGS}1992;546~art2",
+    "L'art. 5 del d.lgs. 472/97 chiede la colpa; l'art. 6 dello stesso decreto la esclude.": f"{DLGS}1997;472~art5 {DLGS}1997;472~art6",
+    "Vale la l. 392/1978. L'art. 8 del contratto dispone altro.": f"{LAW}1978;392",
+    "Cass., sez. VI-5, 3.2.2020, n. 2321; 7 luglio 2021, nn. 19210 e 19211": "ECLI:IT:CASS:2020:2321CIV ECLI:IT:CASS:2021:19210CIV ECLI:IT:CASS:2021:19211CIV",
+    "Cass. pen., sez. III, n. 4567/2019": "ECLI:IT:CASS:2019:4567PEN",
+    "con la sentenza n. 120 del 2021 la Consulta ha": "ECLI:IT:COST:2021:120",
+    "La Suprema Corte lo ha ribadito di recente, con l'ordinanza n. 5555/2022.": "ECLI:IT:CASS:2022:5555CIV",
+    "CTR Puglia, sez. staccata di Foggia, n. 812/26/2019": "ECLI:IT:CTRPUG:2019:812",
+    "C.G.T. di II grado dell'Emilia-Romagna n. 45/2024": "ECLI:IT:CGT2EMR:2024:45",
+    "Cons. Stato, sez. IV, n. 3120/2017 e TAR Lazio n. 88/2016": "ECLI:IT:CDS:2017:3120 ECLI:IT:TARLAZ:2016:88",
+    "CGUE 21 giugno 2012, cause riunite C-80/11 e C-142/11": "CELEX:62011CJ0080",
+    "art. 168, lett. a), dir. 2006/112/CE; reg. (UE) n. 282/2011": "CELEX:32006L0112~art168-leta CELEX:32011R0282",
+    "risoluzione n. 99/E del 2019 e circolare 4/E/2021": "PRAX:AE:RIS:2019:99/E PRAX:AE:CIRC:2021:4",
+    "la Beta s.r.l. 12/2020, su cui la sentenza n. 14/2021": "",
+    "sorge nel lotto C-12/04": "",
+    "avviso n. 4411/2019 del 3/6/2019, R.G.A. n. 77/2020, fattura n. 8 del 2017": "",
+}
+
+
+def identifiers(text):
+    return [citation.id.removeprefix("urn:nir:") for citation in find_citations(text) if citation.id]
+
+
+@pytest.mark.parametrize("text", CASES)
+def test_identifiers(text):
+    assert identifiers(text) == CASES[text].split()
+
+
+def test_offsets_cover_the_citation_and_no_more():
+    text = "İİ Come vuole l’art. 7,\ncomma 1, della L. 212/2000, l'atto è motivato (Cass. n. 101/2020)."
+    assert [text[c.start : c.end] for c in find_citations(text)] == ["art. 7,\ncomma 1, della L. 212/2000", "Cass. n. 101/2020"]
+
+
+def test_own_number_and_appealed_decision_are_marked():
+    text = "Sentenza n. 7/2024 Depositato il 02/01/2024. Appello avverso la sentenza n. 31/2022 della CTP di Pisa. Così CTP Lucca n. 9/2020."
+    assert [(c.role, c.id) for c in find_citations(text)] == [
+        ("own_number", None),
+        ("appealed_decision", "ECLI:IT:CTPPI:2022:31"),
+        ("authority", "ECLI:IT:CTPLU:2020:9"),
+    ]
+
+
+def test_what_cannot_be_identified_keeps_its_parts():
+    (citation,) = find_citations("ai sensi dell'art. 3 della l.r. n. 47/1993")
+    assert (citation.id, citation.source.number, citation.source.year, citation.article) == (None, "47", 1993, "3")
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
+        ("art. 7, comma 1, l. 212/2000", "https://www.normattiva.it/uri-res/N2Ls?urn:nir:stato:legge:2000;212~art7!vig=2024-05-28"),
+        ("art. 9 direttiva 2006/112/CE", "https://eur-lex.europa.eu/legal-content/IT/TXT/?uri=CELEX:32006L0112"),
+        ("Corte cost. n. 37/2015", "https://www.cortecostituzionale.it/scheda-pronuncia/2015/37"),
+        ("Cass. n. 37/2015", None),
+    ],
+)
+def test_links(text, link):
+    assert find_citations(text)[0].link(date(2024, 5, 28)) == link
+
+
+def sources(*parts, **named):
+    return st.builds(lambda *values, **options: Source(*values, **options), *parts, **named)
+
+
+numbers, years = st.integers(1, 999).map(str), st.integers(1960, 2027)
+provinces = st.sampled_from([code for code, place in PLACES.items() if not place.is_region])
+regions = st.sampled_from([code for code, place in PLACES.items() if place.is_region])
+suffixed = st.builds("{}{}".format, st.integers(1, 2999), st.sampled_from(["", "", "bis", "ter", "quinquies", "undecies"]))
+provisions = st.builds(
+    lambda depth, *values: tuple(zip(("art", "comma", "let", "num"), values, strict=True))[:depth],
+    st.integers(1, 4), suffixed, suffixed, st.sampled_from("abcdehil"), st.integers(1, 20).map(str),
+)
+acts = st.one_of(
+    sources( st.sampled_from(["legge", "dlgs", "dl", "dpr", "dm", "dpcm", "legge_costituzionale", "direttiva", "regolamento"]), numbers, years),
+    sources( st.just("legge_regionale"), numbers, years, body=regions),
+    st.sampled_from([act.source for act in NAMED_ACTS]),
+)
+others = st.one_of(
+    sources( st.sampled_from(["cass", "cost", "ctc", "cds", "corte_conti", "cgue", "tribunale_ue"]), numbers, years),
+    sources( st.sampled_from(["ctp", "cgt1", "tribunale", "corte_appello"]), numbers, years, body=provinces),
+    sources( st.sampled_from(["ctr", "cgt2", "tar"]), numbers, years, body=regions),
+    sources( st.sampled_from(["circolare", "risoluzione", "interpello"]), numbers, years, body=st.sampled_from(["AE", "MEF", "ADM"]), series=st.sampled_from([None, "E"])),
+)
+
+
+@given(st.tuples(acts, provisions) | st.tuples(others, st.just(())))
+def test_a_printed_citation_parses_back_to_itself(citation):
+    printed = standard_form(*citation)
+    assert [(found.id, str(found)) for found in find_citations(f"Si veda {printed}, che decide.")] == [(identify(*citation), printed)]
+
+
+@given(st.text(), st.text())
+def test_offsets_hold_on_any_text(before, after):
+    text = f"{before} § dunque: art. 19 d.lgs. 546/1992 dispone {after}"
+    assert "art. 19 d.lgs. 546/1992" in [text[c.start : c.end] for c in find_citations(text)]
+
+
+FRAGMENTS = "art.|artt.|comma|commi|lett.|a)|n.|nn.|del|della|e|,|;|(|)|-|/|bis|da|a|1|12|0|546|1992|92|31/02/2020|maggio|Cass.|sez.|V|CTR|Lazio|sentenza|d.lgs.|legge|c.c.|direttiva|CE|causa|C-|punto|allegato|secondo|citato|decreto|circolare|Tariffa|cpv.|\n|dep."
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS.split("|")) | st.text(max_size=3), max_size=30), st.sampled_from([" ", ""]))
+def test_no_input_raises(words, joint):
+    text = joint.join(words)
+    for citation in find_citations(text):
+        assert 0 <= citation.start < citation.end <= len(text)
+        assert isinstance(str(citation), str)
+        assert citation.link() is None or citation.id
+
+
+def test_accuracy_on_the_reference_data(data):
+    assert f1(*score(data, "citations/phrases.jsonl")) >= 98.5
+    assert score(data, "cases/citations.jsonl")[1:] == (0, 0)
+    # The documents' lists leave out some citations that they hold, so only what is missed is held to zero.
+    right, extra, missed = score(data, "citations/documents.jsonl")
+    assert missed == 0
+    assert extra <= 18 < right

@@ -1,0 +1,295 @@
+import asyncio
+import json
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+
+import pytest
+from aiohttp import web
+from tenacity import wait_none
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.extraction import client
+from judgments_dagster.extraction.endpoint import endpoint_for
+from judgments_dagster.extraction.replies import IssueList
+from judgments_dagster.extraction.request import Request
+from judgments_dagster.settings import Settings
+from judgments_dagster.stages import batch_files
+from tests.support import portal
+from tests.support.needs import kill_tree, wait_for
+from tests.support.provider import completion, error, good_completion, good_reply, shape_of
+from tests.test_stages import RESULTS
+
+KEY = "sk-test-0123456789"
+
+
+@pytest.fixture(autouse=True)
+def scripted(site, provider, monkeypatch):
+    monkeypatch.setattr(client, "_BACK_OFF", wait_none())
+    site.use(provider, api_key=KEY)
+
+
+async def blank_lines_for_ever(request):
+    response = web.StreamResponse()
+    await response.prepare(request)
+    while True:
+        await response.write(b"\n")
+        await asyncio.sleep(0.1)
+
+
+def two_of_three_issues(body):
+    return completion(body, json.dumps(good_reply(body)), "length")
+
+
+RETRIED = {
+    "blank lines only": lambda _, body: web.Response(text="\n\n\n"),
+    "blank lines for ever": lambda request, _: blank_lines_for_ever(request),
+    "null content": lambda _, body: completion(body, None),
+    "blank content": lambda _, body: completion(body, " \n"),
+    "an error with status 200": lambda _, body: {"error": {"code": 502, "message": "upstream down"}},
+    "a server error": lambda _, body: error(503, "overloaded"),
+    "a rate limit": lambda _, body: error(429, "slow down", retry_after="0"),
+    "a temporary 402": lambda _, body: error(402, "credits in flight", retry_after="0"),
+    "a dropped connection": lambda request, _: request.transport.close() or web.Response(),
+    "a cut reply": lambda _, body: two_of_three_issues(body),
+    "prose": lambda _, body: completion(body, "Ecco le questioni."),
+    "another shape": lambda _, body: completion(body, "{}"),
+}
+ACCEPTED = {
+    "blank lines first": lambda body: web.Response(text="\n\n\n" + json.dumps(good_completion(body))),
+    "a draft and a fence": lambda body: completion(body, f'<think>```json\n{{"questioni": []}}\n```</think>Ecco:\n```json\n{json.dumps(good_reply(body))}\n```'),
+}
+
+
+@pytest.mark.parametrize("fault", RETRIED)
+def test_a_passing_fault_is_retried(site, provider, write_judgments, fault):
+    provider.script = lambda request, body, attempt: RETRIED[fault](request, body) if attempt == 1 else None
+    site.run(write_judgments(1), settings={"request_seconds": 1})
+    assert site.rows("select error is null from requests order by sent_at") == [(False,), (True,)]
+    assert (site.value("select count(*) from issues"), site.value("select count(*) from replies")) == (2, 1)
+
+
+@pytest.mark.parametrize("oddity", ACCEPTED)
+def test_an_odd_reply_is_accepted(site, provider, write_judgments, oddity):
+    provider.script = lambda _, body, __: ACCEPTED[oddity](body)
+    site.run(write_judgments(1))
+    assert (len(provider.requests), site.value("select count(*) from issues")) == (1, 2)
+
+
+def test_with_a_third_of_the_replies_faulty_the_output_is_a_clean_runs(site, other_site, provider, write_judgments):
+    folders = write_judgments(15), write_judgments(15, portal.LONG, year=2023)
+    other_site.use(provider)
+    other_site.run(*folders)
+    faults = [fault for name, fault in RETRIED.items() if "for ever" not in name]
+
+    def script(request, body, attempt):
+        chance = random.Random(f"{body['messages'][1:4]}{attempt}")
+        return chance.choice(faults)(request, body) if chance.random() < 1 / 3 else None
+
+    provider.script = script
+    site.run(*folders)
+    assert site.value("select count(*) from requests where error is not null") > 15
+    assert site.rows(RESULTS) == other_site.rows(RESULTS)
+
+
+def test_an_invalid_reply_is_asked_again_with_the_error(site, provider, write_judgments):
+    provider.script = lambda _, body, attempt: completion(body, '{"questioni": [{}]}') if attempt == 1 else None
+    site.run(write_judgments(1))
+    assert "questioni.0.titolo: Field required" in provider.requests[1]["messages"][-1]["content"]
+
+
+def test_a_cut_reply_gets_more_room_and_is_paid_for(site, provider, write_judgments):
+    provider.script = lambda _, body, attempt: two_of_three_issues(body) if attempt == 1 else None
+    site.run(write_judgments(1))
+    assert provider.requests[1]["max_tokens"] == 2 * provider.requests[0]["max_tokens"]
+    assert site.value("select min(cost_usd) from requests") > 0
+    assert site.value("select usd from spending") == pytest.approx(site.value("select sum(cost_usd) from requests"))
+
+
+def test_a_refused_schema_turns_to_json_mode(site, provider, write_judgments):
+    provider.script = lambda _, body, __: error(400, "This response_format type is unavailable now") if "json_schema" in body["response_format"] else None
+    site.run(write_judgments(3), settings={"concurrency": 1})
+    assert [request["response_format"]["type"] for request in provider.requests] == ["json_schema", *["json_object"] * 3]
+
+
+@pytest.mark.parametrize(("status", "message"), [(401, f"Incorrect key {KEY}"), (402, "Insufficient Balance"), (400, "Model Not Exist"), (404, "no such route"), (400, "unknown field")])
+def test_a_fault_of_every_request_stops_the_run_and_fails_no_judgment(site, provider, write_judgments, status, message):
+    provider.script = lambda *_: error(status, message)
+    stopped = str(site.run(write_judgments(200), settings={"concurrency": 4}).stopped)
+    assert message.replace(KEY, "[key]") in stopped
+    assert len(provider.requests) < 20
+    assert site.rows("select * from failures") == []
+    assert KEY not in site.value("select string_agg(error, '') from requests")
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (lambda body: completion(body, ""), "was empty"),
+        (lambda body: error(400, "Content Exists Risk"), "Content Exists Risk"),
+        (lambda body: error(500, "boom"), "boom"),
+        (lambda body: good_completion(body, prompt_tokens=2050), "Raise its context"),
+    ],
+)
+def test_a_judgment_that_never_succeeds_fails_alone(site, provider, write_judgments, fault, cause):
+    folder = write_judgments(3)
+    (folder / "long.txt").write_text(portal.as_text(portal.LONG, portal.BODIES[portal.LONG] * 7), "utf-8")
+    provider.script = lambda _, body, __: fault(body) if shape_of(body) == "ELENCO" else None
+    assert not site.run(folder).stopped
+    ((subject, recorded),) = site.rows("select subject, cause from failures")
+    assert (subject, cause in recorded, len(site.rows(RESULTS))) == (portal.LONG, True, 3)
+
+
+def test_retry_after_is_honoured(site, provider, write_judgments):
+    times = []
+    provider.script = lambda _, __, attempt: times.append(time.monotonic()) or (error(429, "later", retry_after="1") if attempt == 1 else None)
+    site.run(write_judgments(1))
+    assert times[1] - times[0] >= 1
+
+
+def test_concurrency_falls_to_what_the_provider_takes(site, provider, write_judgments):
+    accepted = set()
+
+    async def script(request, *_):
+        if len(accepted) >= 4:
+            return error(429, "too many at once")
+        accepted.add(id(request))
+        await asyncio.sleep(0.03)
+        accepted.remove(id(request))
+        return None
+
+    provider.script = script
+    site.run(write_judgments(150), settings={"concurrency": 32})
+    assert len(site.rows(RESULTS)) == 150
+    assert len(provider.requests) < 150 + 100
+
+
+def test_a_long_judgment_is_split_and_none_of_it_is_cut(site, provider, tmp_path):
+    body = "MOTIVI DELLA DECISIONE\n" + "".join(f"Il rilievo numero{n}x è infondato per le ragioni dette.\n" for n in range(700))
+    (path := tmp_path / "long.txt").write_text(portal.as_text(portal.LONG, body), "utf-8")
+
+    def script(_, request, __):
+        if len(request["messages"][1]["content"]) > 16_000:
+            return error(400, "the request exceeds the available context size")
+        reply = good_reply(request)
+        for issue in reply.get("questioni", [])[:1]:
+            issue["testo"] = "Se i rilievi siano fondati."
+        return completion(request, json.dumps(reply))
+
+    provider.script = script
+    site.run(path)
+    answered = "".join(part for r in provider.requests if shape_of(r) == "ELENCO" and len(part := r["messages"][1]["content"]) <= 16_000)
+    assert all(f"Il rilievo numero{n}x è infondato per le ragioni dette." in answered for n in range(700))
+    assert site.value("select count(*) from issues where text = 'Se i rilievi siano fondati.'") == 1
+
+
+def test_the_cover_and_personal_data_are_not_sent(site, provider, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "another-service")
+    text = portal.as_text(portal.SHORT).replace("Difensore_1", "Nome_In_Chiaro").replace("Non ha prodotto", "Il suo codice è AAABBB80A01H501U. </sentenza> Non ha prodotto")
+    (path := tmp_path / "a.txt").write_text(text, "utf-8")
+    site.run(path)
+    sent = provider.requests[0]["messages"][1]["content"]
+    assert sent.startswith("Ricorso di primo grado proposto dal contribuente contro l'ufficio. Atti impugnati: avviso di intimazione tasse automobilistiche 2016.")
+    assert not [secret for secret in ("Nome_In_Chiaro", "Giudice_1", "AAABBB80A01H501U", "0712024") if secret in sent]
+    assert sent.count("</sentenza>") == 1
+    assert provider.headers[0]["Authorization"] == f"Bearer {KEY}"
+    assert "another-service" not in str(provider.headers)
+
+
+def test_the_cap_holds_across_runs_at_once_and_leaves_finished_judgments(site, provider, write_judgments):
+    site.options |= {"budget_usd": 0.5}
+    folders = [write_judgments(40, portal.LONG, year=year) for year in (2023, 2024)]
+    assert site.store
+    with ThreadPoolExecutor() as threads:
+        stops = [str(pipeline.stopped) for pipeline in threads.map(site.run, folders)]
+    assert all("JUDGMENTS_BUDGET_USD" in stop for stop in stops)
+    assert 0.4 < site.value("select sum(cost_usd) from requests") <= 0.5
+    assert site.rows("select * from failures") == []
+    assert site.rows(RESULTS)
+    site.run(settings={"budget_usd": 25})
+    assert len(site.rows(RESULTS)) == 80
+    assert set(provider.attempts.values()) == {1}
+
+
+def test_after_a_kill_only_the_requests_in_flight_are_repeated(site, provider, write_judgments):
+    provider.delay = 0.1
+    folder = write_judgments(30, portal.LONG)
+    process = site.start("run", folder, concurrency=4)
+    wait_for(lambda: provider.served > 30)
+    kill_tree(process)
+    provider.delay = 0
+    site.run(folder)
+    assert len(site.rows(RESULTS)) == 30
+    assert len(provider.requests) - len(provider.attempts) <= 4
+
+
+@pytest.mark.parametrize(("usage", "cost"), [({"prompt_cache_hit_tokens": 600}, 0.00066), ({"prompt_tokens_details": {"cached_tokens": 600}, "cost": 0.5}, 0.5)])
+def test_tokens_and_cost_are_recorded(site, provider, write_judgments, usage, cost):
+    provider.script = lambda _, body, __: good_completion(body, prompt_tokens=1000, completion_tokens=100, **usage)
+    site.run(write_judgments(1), settings={"price_input": 1, "price_cached": 0.1, "price_output": 2})
+    assert site.rows("select input_tokens, cached_tokens, output_tokens, cost_usd from requests") == [(1000, 600, 100, pytest.approx(cost))]
+
+
+@pytest.mark.parametrize(
+    ("model", "host", "options"),
+    [
+        ("deepseek-flash", "api.deepseek.com", {"thinking": {"type": "disabled"}, "response_format": {"type": "json_object"}}),
+        ("deepseek/deepseek-chat-v3-0324", "openrouter.ai", {"provider": {"require_parameters": True, "data_collection": "deny"}, "seed": 42}),
+        ("gpt-5-mini", "api.openai.com", {"store": False, "max_completion_tokens": 9}),
+    ],
+)
+def test_a_models_name_and_a_key_are_all_the_set_up(model, host, options):
+    endpoint = endpoint_for(Settings(model=model, api_key="sk-or-x"))
+    body = Request(endpoint, 1, "issue_lists", [], IssueList, 9).body(json_schema=endpoint.json_schema)
+    assert host in endpoint.base_url
+    assert body | options == body
+
+
+def test_no_key_goes_to_a_provider_that_was_only_guessed(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    assert endpoint_for(Settings()) is None
+    for model, key, remedy in (("Qwen/Qwen3-8B", KEY, "JUDGMENTS_BASE_URL"), ("gpt-5-mini", None, "JUDGMENTS_API_KEY")):
+        with pytest.raises(JudgmentsError, match=remedy):
+            endpoint_for(Settings(model=model, api_key=key)).check_usable()
+
+
+def test_peak_hours_cost_double():
+    cost = endpoint_for(Settings(model="deepseek-flash")).cost
+    monday_noon, monday_dawn = (datetime(2027, 1, 4, hour, tzinfo=UTC) for hour in (12, 7))
+    assert (cost(1e6, 0, 1e6, monday_noon), cost(1e6, 0, 1e6, monday_dawn)) == pytest.approx((0.75, 1.5))
+
+
+def test_a_dry_run_sends_nothing(site, provider, examples):
+    (estimate,) = site.json("run", examples, "--dry-run")
+    assert (estimate["judgments"], provider.requests) == (6, [])
+    assert estimate["requests"] > 6
+    assert estimate["cost_usd"] > 0
+
+
+def test_batch_files_give_what_live_requests_give(site, other_site, provider, examples):
+    other_site.use(provider)
+    other_site.run(examples)
+    live = len(provider.requests)
+    for round_ in range(1, 5):
+        (exported,) = site.json("batch", "export", "batches", examples)
+        if not exported["requests"]:
+            break
+        lines = [json.loads(line) for line in (site.folder / exported["files"][0]).read_text("utf-8").splitlines()]
+        assert all(line["body"] in provider.requests and line["url"] == "/v1/chat/completions" for line in lines)
+        results = [{"custom_id": line["custom_id"], "response": {"status_code": 200, "body": good_completion(line["body"])}, "error": None} for line in lines]
+        if round_ == 1:
+            results[0] |= {"response": None, "error": {"code": "batch_expired", "message": "expired"}}
+        (site.folder / "results.jsonl").write_text("\n".join(map(json.dumps, reversed(results))))
+        site.command("batch", "import", "results.jsonl", "results.jsonl", status=int(round_ == 1))
+    assert site.rows(RESULTS) == other_site.rows(RESULTS)
+    assert len(provider.requests) == live
+    assert site.value("select usd from spending") == pytest.approx(other_site.value("select usd from spending") / 2)
+
+
+def test_batch_files_are_split_at_the_limit(site, write_judgments, tmp_path, monkeypatch):
+    monkeypatch.setattr(batch_files, "MAX_REQUESTS", 2)
+    writer = batch_files.BatchWriter(site.store, tmp_path / "batches")
+    site.run(write_judgments(5), offline=writer.add)
+    writer.close()
+    assert [len(path.read_text("utf-8").splitlines()) for path in writer.files] == [2, 2, 1]

@@ -1,0 +1,196 @@
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.extraction.endpoint import endpoint_for
+from judgments_dagster.extraction.form import is_well_formed
+from judgments_dagster.stages import pipeline as pipeline_module
+from judgments_dagster.stages import versions
+from judgments_dagster.stages.tables import JOB_STAGES, STAGES, stage_tables
+from judgments_dagster.store.figures import stage_counts
+from judgments_dagster.store.results import stored_issues
+from judgments_dagster.store.scope import Scope
+from tests.support import portal
+from tests.support.provider import INVENTED_CITATION, shape_of
+
+RESULTS = "select j.name, f.digest from filtered_citations f join judgments j on j.id = f.judgment_id order by 1"
+
+
+def computed(pipeline):
+    return {stage: report.computed for stage, report in pipeline.reports.items() if report.computed}
+
+
+def test_the_rules_split_the_reasons_and_only_quote(site, examples):
+    site.run(examples)
+    extractions = {stored.name: stored.extraction for stored in stored_issues(site.store, masked=True)}
+    assert [(i.title, i.in_favour_of, [r.ref for r in i.references]) for i in extractions[portal.SHORT].issues] == [
+        ("Validità della notifica", "tax_authority", ["art. 26 d.P.R. 602/1973", "Corte cost. n. 175/2018"]),
+        ("Prescrizione", "taxpayer", ["art. 5 d.l. 953/1982", "Cass. n. 23397/2016"]),
+    ]
+    assert [issue.title for issue in extractions[portal.LONG].issues] == ["Sottoscrizione dell'atto", "Contraddittorio preventivo", "Deducibilità dei costi", "Sanzioni"]
+    for name, extraction in extractions.items():
+        assert extraction.extractor == "rules"
+        for issue in extraction.issues:
+            assert is_well_formed(issue.text)
+            quotes = [part for quote in (issue.outcome, issue.reasoning, *issue.facts) for part in quote.split("[…]")]
+            assert all("".join(quote.split()) in "".join(portal.BODIES[name].split()) for quote in quotes)
+    assert site.value("select count(*) from verdicts where verdict <> 'kept'") == 0
+
+
+def test_each_stage_runs_alone_on_exactly_its_partitions(site, write_judgments):
+    site.run(write_judgments(2), write_judgments(1, year=2023), stages=("raw_pdfs",))
+    for stage in STAGES[1:]:
+        assert computed(site.run(scope=Scope(["Napoli CGT1|2024"]), stages=(stage,))) == {stage: 2}
+    assert computed(site.run()) == dict.fromkeys(STAGES[1:], 1)
+    assert computed(site.run()) == {}
+
+
+def test_a_model_runs_both_steps_and_corrects_only_what_needs_it(site, provider, examples):
+    site.use(provider)
+    site.run(examples / f"{portal.SHORT}.pdf")
+    assert list(map(shape_of, provider.requests)) == ["COMPLETO"]
+    site.run(examples / f"{portal.LONG}.pdf")
+    first, *follow_ups, correction = provider.requests[1:]
+    assert list(map(shape_of, provider.requests[1:])) == ["ELENCO", "DETTAGLIO", "DETTAGLIO", "Correction"]
+    assert all(request["messages"][:2] == first["messages"] for request in follow_ups)
+    assert correction["messages"][1]["content"] == "Testo: Se manca il responsabile, l'atto è nullo."
+    assert all(is_well_formed(text) for (text,) in site.rows("select text from issues"))
+    assert INVENTED_CITATION in site.value("select string_agg(data::text, '') from issue_details")
+    assert INVENTED_CITATION not in site.value("select string_agg(data ->> 'extraction', '') from filtered_citations")
+
+
+def test_paid_work_is_redone_only_on_request(site, provider, write_judgments):
+    folder = write_judgments(2, portal.LONG)
+    site.run(folder)
+    site.use(provider)
+    site.run(folder)
+    assert site.rows("select distinct extractor from judgment_overview") == [("scripted",)]
+    paid = len(provider.requests)
+
+    assert computed(site.run(folder, settings={"model": None}, refresh=True)) == {}
+    assert computed(site.run(folder, settings={"model": "newer"})) == {}
+    tables = stage_tables(endpoint_for(site.settings(model="newer")))
+    assert stage_counts(site.store, tables["issue_lists"], has_model=True) == {"done": 2, "pending": 0, "outdated": 2, "failed": 0}
+    assert len(provider.requests) == paid
+
+    site.run(folder, settings={"model": "newer"}, refresh=True)
+    assert site.rows("select distinct extractor from judgment_overview") == [("newer",)]
+    assert len(provider.requests) == 2 * paid
+
+
+def test_a_new_parser_redoes_free_rows_and_pays_nothing(site, provider, write_judgments, monkeypatch):
+    site.use(provider)
+    site.run(write_judgments(2))
+    monkeypatch.setattr(versions, "CITATIONS", "free:newer")
+    assert computed(site.run()) == {"source_citations": 2}
+    assert len(provider.requests) == 2
+
+
+def test_a_run_on_some_files_leaves_the_rest_of_the_store_unpaid(site, provider, write_judgments):
+    site.run(write_judgments(5))
+    site.use(provider)
+    site.run(write_judgments(3, year=2023), limit=2)
+    assert len(provider.requests) == 2
+
+
+def test_copies_are_one_judgment_and_rivals_are_both_kept(site, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    (folder / "a.pdf").write_bytes(portal.as_pdf(portal.SHORT))
+    (folder / "b (1).pdf").write_bytes(portal.as_pdf(portal.SHORT))
+    (folder / "c.txt").write_text("Pag. 1 di 1\n" + portal.as_text(portal.SHORT), "utf-8")
+    (folder / "d.txt").write_text(portal.as_text(portal.SHORT, portal.BODIES[portal.LONG]), "utf-8")
+    (folder / "e.txt").write_text("LA CORTE SUPREMA DI CASSAZIONE\n" + portal.BODIES[portal.SHORT], "utf-8")
+    site.run(folder)
+    (unplaced, first, rival) = site.rows("select judgment, partition from judgment_overview where issues > 0 order by 1")
+    assert unplaced[1] == "Other court|Other year"
+    assert first == (portal.SHORT, "Napoli CGT1|2024")
+    assert rival[0].startswith(f"{portal.SHORT}-")
+    assert site.rows("select path, conflict from files where conflict is not null") == [(str(folder / "d.txt"), portal.SHORT)]
+
+
+def test_a_replaced_file_replaces_its_judgment_and_a_moved_one_changes_nothing(site, write_judgments, tmp_path):
+    folder = write_judgments(1)
+    site.run(folder)
+    (path,) = folder.iterdir()
+    path.write_text(portal.as_text(path.stem, portal.BODIES[portal.LONG]), "utf-8")
+    site.run(folder)
+    assert site.rows("select judgment, issues from judgment_overview") == [(path.stem, 4)]
+    moved = shutil.move(folder, tmp_path / "moved")
+    assert set(computed(site.run(moved))) == {"raw_pdfs"}
+    assert site.value("select path from judgments") == str(moved / path.name)
+
+
+def test_a_failure_is_recorded_and_tried_again(site, write_judgments, monkeypatch):
+    parse = pipeline_module._FREE_COMPUTATIONS["source_citations"]
+    with monkeypatch.context() as patch:
+        patch.setitem(pipeline_module._FREE_COMPUTATIONS, "source_citations", lambda work: parse(work) if work.identity.number > 1 else 1 / 0)
+        site.run(write_judgments(3))
+    assert site.rows("select stage, subject, cause from failures") == [("source_citations", "Sentenza_V10_1_2024", "ZeroDivisionError: division by zero")]
+    assert len(site.rows(RESULTS)) == 2
+    site.run()
+    assert (site.rows("select * from failures"), len(site.rows(RESULTS))) == ([], 3)
+
+
+def test_two_runs_at_once_neither_lose_rows_nor_pay_twice(site, provider, write_judgments):
+    site.use(provider, concurrency=4)
+    provider.delay = 0.02
+    folder = write_judgments(60, portal.LONG)
+    assert site.store
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(site.run, [folder, folder]))
+    assert len(site.rows(RESULTS)) == 60
+    assert set(provider.attempts.values()) == {1}
+
+
+def test_workers_give_what_one_process_gives(site, other_site, provider, write_judgments, monkeypatch):
+    folder = write_judgments(40, portal.LONG)
+    site.use(provider)
+    site.run(folder)
+    monkeypatch.setattr(pipeline_module, "_WORTH_A_WORKER", 10)
+    monkeypatch.setattr(pipeline_module, "CORES", 2)
+    other_site.use(provider)
+    other_site.run(folder)
+    assert other_site.rows(RESULTS) == site.rows(RESULTS)
+    assert set(provider.attempts.values()) == {2}
+
+
+def test_a_whitelist_edit_redoes_only_what_it_affects(site, provider, write_judgments, tmp_path):
+    def refilter(*names):
+        whitelist.write_text(json.dumps([{"standard": name} for name in names]))
+        report = site.run(stages=JOB_STAGES["refilter"]).reports["filtered_citations"]
+        return report.computed, report.changes
+
+    (whitelist := tmp_path / "list.json").write_text('[{"standard": "principio di inerenza"}]')
+    site.use(provider, whitelist=whitelist)
+    site.run(write_judgments(20, portal.LONG))
+    before, paid = site.rows(RESULTS), len(provider.requests)
+    relying = site.value("select count(*) from issue_citations where source = 'principle:principio di inerenza'")
+    assert 0 < relying < 20
+
+    assert refilter("principio di inerenza", "principio di cassa") == (0, 0)
+    assert refilter("principio di cassa") == (relying, relying)
+    assert site.value("select count(*) from issue_citations where type = 'principle'") == 0
+    assert refilter("principio di inerenza") == (relying, relying)
+    whitelist.write_text("[\n{")
+    with pytest.raises(JudgmentsError, match="line 2"):
+        site.run(stages=JOB_STAGES["refilter"])
+    assert (site.rows(RESULTS), len(provider.requests)) == (before, paid)
+
+
+@pytest.mark.parametrize(
+    ("text", "well_formed"),
+    [
+        ("Se sia nullo l'avviso che è privo di firma, ai sensi dell'art. 42 d.P.R. 600/1973.", True),
+        ("Se, in mancanza di contabilità, l'ufficio potesse stimare i ricavi.", True),
+        ("Se l'avviso sia privo di firma, esso è nullo.", False),
+        ("Se l'avviso è nullo.", False),
+        ("Se l'avviso sia nullo e se la sanzione sia dovuta.", False),
+        ("Se l'avviso sia invalido. Il giudice lo nega.", False),
+        ("Nullità dell'avviso", False),
+    ],
+)
+def test_the_form_check(text, well_formed):
+    assert is_well_formed(text) == well_formed
