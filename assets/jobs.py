@@ -100,7 +100,11 @@ def _chain(name: str, description: str) -> JobDefinition:
 
 JOBS = [
     define_asset_job(
-        "all_stages", list(STAGES), description="Brings every stage of the chosen years and courts up to date.", run_tags=_RUN_TAGS, config=_CONFIG
+        "all_stages",
+        list(STAGES),
+        description="Brings every stage of the chosen years and courts up to date.",
+        run_tags=_RUN_TAGS,
+        config=_CONFIG,
     ),
     _chain(
         "process_files",

@@ -114,7 +114,12 @@ ASSETS = [
         "The filtered issues, and a verdict on each citation.",
         ("principle_whitelist",),
     ),
-    _stage("search_index", "uses", "The words of each filtered issue, in `searchable_issues`.", "How many words each issue has."),
+    _stage(
+        "search_index",
+        "uses",
+        "The words of each filtered issue, in `searchable_issues`.",
+        "How many words each issue has.",
+    ),
     _stage(
         "citation_network",
         "uses",

@@ -1,4 +1,4 @@
-"""Builds a corpus of varied judgments: the reference judgments' paragraphs, reshuffled and renumbered, under new covers."""
+"""Builds a varied corpus: the reference judgments' paragraphs, reshuffled and renumbered, under new covers."""
 
 import csv
 import os
@@ -6,6 +6,7 @@ import random
 import re
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from judgments_dagster.documents.cleaning import STAMP
@@ -28,10 +29,7 @@ def _sections():
         pages = read_pages(str(path))
         judgment = structure(pages.texts, is_pdf=pages.is_pdf)
         bounds = [*judgment.sections, len(judgment.text)]
-        parts = [
-            STAMP.sub("", judgment.text[start:end]).partition("\n")[2]
-            for start, end in zip(bounds, bounds[1:], strict=False)
-        ]
+        parts = [STAMP.sub("", judgment.text[start:end]).partition("\n")[2] for start, end in pairwise(bounds)]
         judgments.append(
             [[" ".join(paragraph.split()) for paragraph in re.split(r"(?<=[a-z]{3}\.) ?\n", part)] for part in parts]
         )

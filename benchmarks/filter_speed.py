@@ -1,4 +1,4 @@
-"""Times the filter beyond parsing the judgment: python benchmarks/filter_speed.py"""
+"""Times the filter beyond parsing the judgment: python -m benchmarks.filter_speed"""
 
 import os
 import time

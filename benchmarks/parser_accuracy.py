@@ -1,4 +1,4 @@
-"""Scores the citation parser on the reference data: python benchmarks/parser_accuracy.py"""
+"""Scores the citation parser on the reference data: python -m benchmarks.parser_accuracy"""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Times the citation parser against a bare word split: python benchmarks/parser_speed.py"""
+"""Times the citation parser against a bare word split: python -m benchmarks.parser_speed"""
 
 import os
 import re

@@ -14,7 +14,8 @@ from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import open_store
 from tests.support.provider import Provider
 
-_STEP_SECONDS = """select step_key, extract(epoch from max(timestamp) - min(timestamp)) as seconds from dagster.event_logs
+_STEP_SECONDS = """select step_key, extract(epoch from max(timestamp) - min(timestamp)) as seconds
+    from dagster.event_logs
     where step_key is not null group by 1 order by min(timestamp)"""
 _BYTES = """select relname, pg_total_relation_size(oid) as bytes from pg_class
     where relkind = 'r' and relnamespace = 'judgments'::regnamespace order by 2 desc"""
@@ -37,7 +38,8 @@ if __name__ == "__main__":
         first, again = (judgments("run", pdfs, environment=with_model(home, provider.url)) for _ in range(2))
     print(first.output[-400:])
     print(
-        f"{size / first.seconds:.1f} judgments a second ({first.seconds:.0f} s), {first.cores:.1f} cores, {first.peak_mib:.0f} MiB at most"
+        f"{size / first.seconds:.1f} judgments a second ({first.seconds:.0f} s), {first.cores:.1f} cores, "
+        f"{first.peak_mib:.0f} MiB at most"
     )
     print(f"with nothing to do: {again.seconds:.1f} s")
     with open_store(Settings(home=home)) as store:

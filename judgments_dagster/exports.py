@@ -76,7 +76,8 @@ def _provenance(store: Store, settings: Settings, filters: Filters) -> dict[str,
         "whitelist": f"{name}: {len(whitelist.principles)} principles, digest `{whitelist.digest}`."
         + (f" Some verdicts were made with another: {', '.join(sorted(judged_by))}." if judged_by else ""),
         "filters": ", ".join(f"{name} {value}" for name, value in filters._asdict().items() if value) or "None",
-        "masking": f"Tax codes, VAT numbers, IBANs and e-mail addresses are {'' if settings.mask_personal_data else 'not '}masked.",
+        "masking": "Tax codes, VAT numbers, IBANs and e-mail addresses are "
+        f"{'' if settings.mask_personal_data else 'not '}masked.",
     }
 
 

@@ -24,9 +24,11 @@ Result = TypeVar("Result")
 Interpreter = Callable[[File, Pages], Result]
 
 
-def read_files(files: Iterable[File], interpret: Interpreter[Result]) -> Iterator[tuple[File, Result | BadInput]]:
+def read_files(
+    files: Iterable[File], interpret: Interpreter[Result], *, may_fork: bool = False
+) -> Iterator[tuple[File, Result | BadInput]]:
     """In the order given. A file that cannot be read gives its cause, and the others go on."""
-    with process_pool() as pool:
+    with process_pool(may_fork=may_fork) as pool:
 
         def submit(group: list[File]) -> Future[list[Result | Pages | BadInput]]:
             if not all(file.path.lower().endswith(".txt") for file in group):
@@ -51,7 +53,8 @@ def read_files(files: Iterable[File], interpret: Interpreter[Result]) -> Iterato
 def read_all(
     files: Iterable[File], interpret: Interpreter[Result], complain: Complaint
 ) -> Iterator[tuple[File, Result]]:
-    for file, result in read_files(files, interpret):
+    """For the commands that need no database."""
+    for file, result in read_files(files, interpret, may_fork=True):
         if isinstance(result, BadInput):
             complain(file.path, str(result))
         else:

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,7 +12,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from judgments_dagster.errors import JudgmentsError
 
@@ -21,12 +22,15 @@ Result = TypeVar("Result")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # Not forked, since a fork would inherit the database's sockets and locks.
 _SPAWN = multiprocessing.get_context("spawn")
+CONSTS.sleep_unit = 0.02  # a pool takes up to two of these to stop
 _worker: dict[str, Any] = {}  # filled only in a worker
 
 
 @contextmanager
-def process_pool(size: int = CORES, progress: Any = None) -> Iterator[ProcessPool]:
-    pool = ProcessPool(size, initializer=_start_worker, initargs=[progress], context=_SPAWN)
+def process_pool(size: int = CORES, progress: Any = None, *, may_fork: bool = False) -> Iterator[ProcessPool]:
+    """`may_fork` starts workers half a second sooner, for a process that has no database open."""
+    context = multiprocessing.get_context("fork") if may_fork and sys.platform == "linux" else _SPAWN
+    pool = ProcessPool(size, initializer=_start_worker, initargs=[progress], context=context)
     try:
         yield pool
     finally:

@@ -1,4 +1,4 @@
-"""The one resource: a pipeline on the store, for the length of a run. Keys stay in the environment, out of Dagster's pages."""
+"""The one resource: a pipeline for the length of a run. Keys stay in the environment, out of Dagster's pages."""
 
 from collections.abc import Iterator
 from contextlib import closing

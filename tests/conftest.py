@@ -24,7 +24,8 @@ hypothesis_settings.load_profile("seeded")
 REFERENCE_DATA = os.environ.get("JUDGMENTS_REFERENCE_DATA")
 # No test may reach the developer's own store or provider.
 for name in [name for name in os.environ if name.startswith(("JUDGMENTS_", "DAGSTER_"))]:
-    del os.environ[name]
+    if name != "JUDGMENTS_REFERENCE_DATA":
+        del os.environ[name]
 
 
 @pytest.fixture(scope="session")
@@ -89,11 +90,21 @@ class Site:
         return self.store.query(sql)[0][0]
 
     def environment(self, **options):
-        return os.environ | {f"JUDGMENTS_{name.upper()}": str(value) for name, value in (self.options | options).items()}
+        return os.environ | {
+            f"JUDGMENTS_{name.upper()}": str(value) for name, value in (self.options | options).items()
+        }
 
     def start(self, *arguments, output=subprocess.PIPE, **options):
         command = [sys.executable, "-m", "judgments_dagster", *map(str, arguments)]
-        return subprocess.Popen(command, env=self.environment(**options), cwd=self.folder, text=True, stdout=output, stderr=output, start_new_session=True)
+        return subprocess.Popen(
+            command,
+            env=self.environment(**options),
+            cwd=self.folder,
+            text=True,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
 
     def command(self, *arguments, status=0, **options):
         process = self.start(*arguments, **options)

@@ -32,9 +32,11 @@ CASES = {
     "art. 111 Cost.": "stato:costituzione~art111",
     "dellart. 43 del D.P.R. n. 6O0 del l973": f"{DPR}1973;600~art43",
     "art. 2 del decreto legi-\nslativo 31 dicem-\nbre 1992 n. 546": f"{DLGS}1992;546~art2",
-    "L'art. 5 del d.lgs. 472/97 chiede la colpa; l'art. 6 dello stesso decreto la esclude.": f"{DLGS}1997;472~art5 {DLGS}1997;472~art6",
+    "L'art. 5 del d.lgs. 472/97 chiede la colpa; l'art. 6 dello stesso "
+    "decreto la esclude.": f"{DLGS}1997;472~art5 {DLGS}1997;472~art6",
     "Vale la l. 392/1978. L'art. 8 del contratto dispone altro.": f"{LAW}1978;392",
-    "Cass., sez. VI-5, 3.2.2020, n. 2321; 7 luglio 2021, nn. 19210 e 19211": "ECLI:IT:CASS:2020:2321CIV ECLI:IT:CASS:2021:19210CIV ECLI:IT:CASS:2021:19211CIV",
+    "Cass., sez. VI-5, 3.2.2020, n. 2321; 7 luglio 2021, nn. "
+    "19210 e 19211": "ECLI:IT:CASS:2020:2321CIV ECLI:IT:CASS:2021:19210CIV ECLI:IT:CASS:2021:19211CIV",
     "Cass. pen., sez. III, n. 4567/2019": "ECLI:IT:CASS:2019:4567PEN",
     "con la sentenza n. 120 del 2021 la Consulta ha": "ECLI:IT:COST:2021:120",
     "La Suprema Corte lo ha ribadito di recente, con l'ordinanza n. 5555/2022.": "ECLI:IT:CASS:2022:5555CIV",
@@ -61,11 +63,17 @@ def test_identifiers(text):
 
 def test_offsets_cover_the_citation_and_no_more():
     text = "İİ Come vuole l’art. 7,\ncomma 1, della L. 212/2000, l'atto è motivato (Cass. n. 101/2020)."
-    assert [text[c.start : c.end] for c in find_citations(text)] == ["art. 7,\ncomma 1, della L. 212/2000", "Cass. n. 101/2020"]
+    assert [text[c.start : c.end] for c in find_citations(text)] == [
+        "art. 7,\ncomma 1, della L. 212/2000",
+        "Cass. n. 101/2020",
+    ]
 
 
 def test_own_number_and_appealed_decision_are_marked():
-    text = "Sentenza n. 7/2024 Depositato il 02/01/2024. Appello avverso la sentenza n. 31/2022 della CTP di Pisa. Così CTP Lucca n. 9/2020."
+    text = (
+        "Sentenza n. 7/2024 Depositato il 02/01/2024. Appello avverso la sentenza n. 31/2022 della CTP di Pisa. "
+        "Così CTP Lucca n. 9/2020."
+    )
     assert [(c.role, c.id) for c in find_citations(text)] == [
         ("own_number", None),
         ("appealed_decision", "ECLI:IT:CTPPI:2022:31"),
@@ -81,7 +89,10 @@ def test_what_cannot_be_identified_keeps_its_parts():
 @pytest.mark.parametrize(
     ("text", "link"),
     [
-        ("art. 7, comma 1, l. 212/2000", "https://www.normattiva.it/uri-res/N2Ls?urn:nir:stato:legge:2000;212~art7!vig=2024-05-28"),
+        (
+            "art. 7, comma 1, l. 212/2000",
+            "https://www.normattiva.it/uri-res/N2Ls?urn:nir:stato:legge:2000;212~art7!vig=2024-05-28",
+        ),
         ("art. 9 direttiva 2006/112/CE", "https://eur-lex.europa.eu/legal-content/IT/TXT/?uri=CELEX:32006L0112"),
         ("Corte cost. n. 37/2015", "https://www.cortecostituzionale.it/scheda-pronuncia/2015/37"),
         ("Cass. n. 37/2015", None),
@@ -98,28 +109,48 @@ def sources(*parts, **named):
 numbers, years = st.integers(1, 999).map(str), st.integers(1960, 2027)
 provinces = st.sampled_from([code for code, place in PLACES.items() if not place.is_region])
 regions = st.sampled_from([code for code, place in PLACES.items() if place.is_region])
-suffixed = st.builds("{}{}".format, st.integers(1, 2999), st.sampled_from(["", "", "bis", "ter", "quinquies", "undecies"]))
+suffixed = st.builds(
+    "{}{}".format, st.integers(1, 2999), st.sampled_from(["", "", "bis", "ter", "quinquies", "undecies"])
+)
 provisions = st.builds(
     lambda depth, *values: tuple(zip(("art", "comma", "let", "num"), values, strict=True))[:depth],
-    st.integers(1, 4), suffixed, suffixed, st.sampled_from("abcdehil"), st.integers(1, 20).map(str),
+    st.integers(1, 4),
+    suffixed,
+    suffixed,
+    st.sampled_from("abcdehil"),
+    st.integers(1, 20).map(str),
 )
 acts = st.one_of(
-    sources( st.sampled_from(["legge", "dlgs", "dl", "dpr", "dm", "dpcm", "legge_costituzionale", "direttiva", "regolamento"]), numbers, years),
-    sources( st.just("legge_regionale"), numbers, years, body=regions),
+    sources(
+        st.sampled_from(
+            ["legge", "dlgs", "dl", "dpr", "dm", "dpcm", "legge_costituzionale", "direttiva", "regolamento"]
+        ),
+        numbers,
+        years,
+    ),
+    sources(st.just("legge_regionale"), numbers, years, body=regions),
     st.sampled_from([act.source for act in NAMED_ACTS]),
 )
 others = st.one_of(
-    sources( st.sampled_from(["cass", "cost", "ctc", "cds", "corte_conti", "cgue", "tribunale_ue"]), numbers, years),
-    sources( st.sampled_from(["ctp", "cgt1", "tribunale", "corte_appello"]), numbers, years, body=provinces),
-    sources( st.sampled_from(["ctr", "cgt2", "tar"]), numbers, years, body=regions),
-    sources( st.sampled_from(["circolare", "risoluzione", "interpello"]), numbers, years, body=st.sampled_from(["AE", "MEF", "ADM"]), series=st.sampled_from([None, "E"])),
+    sources(st.sampled_from(["cass", "cost", "ctc", "cds", "corte_conti", "cgue", "tribunale_ue"]), numbers, years),
+    sources(st.sampled_from(["ctp", "cgt1", "tribunale", "corte_appello"]), numbers, years, body=provinces),
+    sources(st.sampled_from(["ctr", "cgt2", "tar"]), numbers, years, body=regions),
+    sources(
+        st.sampled_from(["circolare", "risoluzione", "interpello"]),
+        numbers,
+        years,
+        body=st.sampled_from(["AE", "MEF", "ADM"]),
+        series=st.sampled_from([None, "E"]),
+    ),
 )
 
 
 @given(st.tuples(acts, provisions) | st.tuples(others, st.just(())))
 def test_a_printed_citation_parses_back_to_itself(citation):
     printed = standard_form(*citation)
-    assert [(found.id, str(found)) for found in find_citations(f"Si veda {printed}, che decide.")] == [(identify(*citation), printed)]
+    assert [(found.id, str(found)) for found in find_citations(f"Si veda {printed}, che decide.")] == [
+        (identify(*citation), printed)
+    ]
 
 
 @given(st.text(), st.text())
@@ -128,7 +159,10 @@ def test_offsets_hold_on_any_text(before, after):
     assert "art. 19 d.lgs. 546/1992" in [text[c.start : c.end] for c in find_citations(text)]
 
 
-FRAGMENTS = "art.|artt.|comma|commi|lett.|a)|n.|nn.|del|della|e|,|;|(|)|-|/|bis|da|a|1|12|0|546|1992|92|31/02/2020|maggio|Cass.|sez.|V|CTR|Lazio|sentenza|d.lgs.|legge|c.c.|direttiva|CE|causa|C-|punto|allegato|secondo|citato|decreto|circolare|Tariffa|cpv.|\n|dep."
+FRAGMENTS = (
+    "art.|artt.|comma|commi|lett.|a)|n.|nn.|del|della|e|,|;|(|)|-|/|bis|da|a|1|12|0|546|1992|92|31/02/2020"
+    "|maggio|Cass.|sez.|V|CTR|Lazio|sentenza|d.lgs.|legge|c.c.|direttiva|CE|causa|C-|punto|allegato|secondo|citato|decreto|circolare|Tariffa|cpv.|\n|dep."
+)
 
 
 @given(st.lists(st.sampled_from(FRAGMENTS.split("|")) | st.text(max_size=3), max_size=30), st.sampled_from([" ", ""]))

@@ -47,7 +47,10 @@ def test_a_first_run_with_no_settings(embedded_site, examples):
     assert {line["done"] for line in status if line["kind"] == "stage"} == {6}
     assert "the PDF is truncated" in [line.get("cause") for line in status]
     assert site.rows(RUNS) == [("process_files", "SUCCESS")]
-    touched = site.rows("select distinct partition from dagster.event_logs where dagster_event_type = 'ASSET_MATERIALIZATION' and asset_key ~ 'filtered'")
+    touched = site.rows(
+        """select distinct partition from dagster.event_logs where dagster_event_type = 'ASSET_MATERIALIZATION'
+        and asset_key ~ 'filtered'"""
+    )
     assert sorted(touched) == sorted(site.rows("select partition from judgments"))
 
 
@@ -153,8 +156,21 @@ def test_the_next_run_completes_after_a_full_disk(embedded_site, examples, write
         fallocate -l $(( $(df -B1 --output=avail home | tail -1) - 400000 )) home/filler
         "$0" -m judgments_dagster run "$2" && exit 8
         rm home/filler && "$0" -m judgments_dagster run "$2" --json"""
-    command = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-c", script, sys.executable, examples, write_judgments(150, portal.LONG)]
-    result = subprocess.run(command, cwd=embedded_site.folder, env=embedded_site.environment(), capture_output=True, text=True)
+    command = [
+        "unshare",
+        "--user",
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        script,
+        sys.executable,
+        examples,
+        write_judgments(150, portal.LONG),
+    ]
+    result = subprocess.run(
+        command, cwd=embedded_site.folder, env=embedded_site.environment(), capture_output=True, text=True
+    )
     assert result.returncode == 0, result.stderr
     assert "disk is full" in result.stderr
     assert "Traceback" not in result.stderr
@@ -179,12 +195,24 @@ def test_a_store_of_a_newer_release_is_not_touched(site):
 
 
 def test_the_wheel_holds_every_file_of_the_package(tmp_path):
-    tracked = subprocess.run(["git", "ls-files", "--cached", "--others", "--exclude-standard"], cwd=portal.ROOT, capture_output=True, text=True, check=True).stdout.split()
+    tracked = subprocess.run(
+        ["git", "ls-files", "--cached", "--others", "--exclude-standard"],
+        cwd=portal.ROOT,
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stdout.split()
     sources = [name for name in tracked if (portal.ROOT / name).exists()]
     for name in sources:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes((portal.ROOT / name).read_bytes())
-    subprocess.run([sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--no-build-isolation", "."], cwd=tmp_path, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--no-build-isolation", "."],
+        cwd=tmp_path,
+        check=True,
+    )
     packed = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
     folders = ("judgments_dagster/", "assets/", "resources/", "prompts/", "sql/")
-    assert {f"judgments_dagster/{name.removeprefix('judgments_dagster/')}" for name in sources if name.startswith(folders)} <= packed
+    assert {
+        f"judgments_dagster/{name.removeprefix('judgments_dagster/')}" for name in sources if name.startswith(folders)
+    } <= packed

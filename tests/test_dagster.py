@@ -45,13 +45,22 @@ def test_an_asset_runs_alone_and_its_checks_warn(site, provider, write_judgments
     for name, value in site.environment().items():
         monkeypatch.setenv(name, value)
     with DagsterInstance.ephemeral() as instance:
-        result = materialize(defs.assets, selection=[AssetKey("filtered_citations")], resources=defs.resources, partition_key="Napoli CGT1|2024", instance=instance)
+        result = materialize(
+            defs.assets,
+            selection=[AssetKey("filtered_citations")],
+            resources=defs.resources,
+            partition_key="Napoli CGT1|2024",
+            instance=instance,
+        )
     (event,) = result.get_asset_materialization_events()
     figures = {name: value.value for name, value in event.materialization.metadata.items()}
     assert (figures["judgments"], figures["issues"], len(site.rows(RESULTS))) == (12, 24, 12)
     assert figures["cost_usd"] > 0
     assert "Se sia fondato" in figures["sample"]
-    assert {check.check_name for check in result.get_asset_check_evaluations() if not check.passed} == {"usual_share_removed", "issues_agree_with_the_ruling"}
+    assert {check.check_name for check in result.get_asset_check_evaluations() if not check.passed} == {
+        "usual_share_removed",
+        "issues_agree_with_the_ruling",
+    }
 
 
 @contextmanager
@@ -90,7 +99,10 @@ def test_backfills_uploads_and_whitelist_edits_in_the_browser(site, provider, wr
     site.run(*(write_judgments(6, portal.LONG, *place) for place in places), stages=("raw_pdfs",))
 
     def partitions_in(stage):
-        return sorted(key for (key,) in site.rows(f"select distinct partition from judgments j join {stage} on judgment_id = j.id"))
+        return sorted(
+            key
+            for (key,) in site.rows(f"select distinct partition from judgments j join {stage} on judgment_id = j.id")
+        )
 
     with ui(site) as url, browser_page() as page:
         page.goto(f"{url}/assets/extracted_text?view=partitions")
@@ -110,12 +122,23 @@ def test_backfills_uploads_and_whitelist_edits_in_the_browser(site, provider, wr
         assert finished_runs(site, 3)[2] == ("process_files", None)
         assert len(site.rows(RESULTS)) == 13
 
-        paid, relying = len(provider.requests), site.value("select count(*) from issue_citations where type = 'principle'")
+        paid, relying = (
+            len(provider.requests),
+            site.value("select count(*) from issue_citations where type = 'principle'"),
+        )
         whitelist.write_text('[{"standard": "principio di cassa"}]')
         assert finished_runs(site, 4)[3] == ("refilter", None)
-        assert (len(provider.requests), site.value("select count(*) from issue_citations where type = 'principle'")) == (paid, 0)
+        assert (
+            len(provider.requests),
+            site.value("select count(*) from issue_citations where type = 'principle'"),
+        ) == (paid, 0)
         assert relying > 0
-        assert site.value(f"select count(*) from dagster.event_logs where event ~ 'verdicts changed in this run: {relying}'") == 1
+        assert (
+            site.value(
+                f"select count(*) from dagster.event_logs where event ~ 'verdicts changed in this run: {relying}'"
+            )
+            == 1
+        )
 
         page.goto(f"{url}/assets/filtered_citations?view=partitions&partition=Napoli CGT1|2024")
         page.get_by_text("cost_usd").wait_for()
@@ -127,15 +150,22 @@ def test_backfills_uploads_and_whitelist_edits_in_the_browser(site, provider, wr
 
 def backfill(url, keys):
     query = "mutation($p: LaunchBackfillParams!) { launchPartitionBackfill(backfillParams: $p) { __typename } }"
-    selector = {"partitionSetName": "all_stages_partition_set", "repositorySelector": {"repositoryName": "__repository__", "repositoryLocationName": LOCATION}}
+    selector = {
+        "partitionSetName": "all_stages_partition_set",
+        "repositorySelector": {"repositoryName": "__repository__", "repositoryLocationName": LOCATION},
+    }
     body = json.dumps({"query": query, "variables": {"p": {"selector": selector, "partitionNames": keys}}}).encode()
-    with urllib.request.urlopen(urllib.request.Request(f"{url}/graphql", body, {"Content-Type": "application/json"})) as response:
+    with urllib.request.urlopen(
+        urllib.request.Request(f"{url}/graphql", body, {"Content-Type": "application/json"})
+    ) as response:
         return json.load(response)["data"]["launchPartitionBackfill"]["__typename"] == "LaunchBackfillSuccess"
 
 
 def test_celery_workers_finish_the_partitions_of_a_killed_one(site, other_site, provider, write_judgments):
     port = free_port()
-    folders = [write_judgments(20, portal.LONG, court, year) for court, year in (("V10", 2021), ("V10", 2022), ("U24", 2024))]
+    folders = [
+        write_judgments(20, portal.LONG, court, year) for court, year in (("V10", 2021), ("V10", 2022), ("U24", 2024))
+    ]
     other_site.use(provider)
     other_site.run(*folders)
     provider.served, provider.delay = 0, 0.5
@@ -145,7 +175,10 @@ def test_celery_workers_finish_the_partitions_of_a_killed_one(site, other_site, 
     with ExitStack() as stack:
         stack.enter_context(running(subprocess.Popen(redis, stdout=subprocess.DEVNULL, cwd=site.folder)))
         log = stack.enter_context((site.folder / "workers.log").open("w"))
-        workers = [stack.enter_context(running(site.start("worker", output=log, home=site.folder / f"worker{n}"))) for n in range(2)]
+        workers = [
+            stack.enter_context(running(site.start("worker", output=log, home=site.folder / f"worker{n}")))
+            for n in range(2)
+        ]
         url = stack.enter_context(ui(site))
         # A backfill of a job, on a range and on a single partition: dagster-io/dagster#28861 would drop 2022.
         wait_for(lambda: backfill(url, ["Napoli CGT1|2021", "Napoli CGT1|2022", "Milano CGT1|2024"]))

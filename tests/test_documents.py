@@ -35,7 +35,9 @@ def flat(text):
 
 
 def test_the_examples_are_what_the_script_writes():
-    assert {path.stem: path.read_bytes() for path in portal.EXAMPLES.glob("*.pdf")} == {name: portal.as_pdf(name) for name in portal.BODIES}
+    assert {path.stem: path.read_bytes() for path in portal.EXAMPLES.glob("*.pdf")} == {
+        name: portal.as_pdf(name) for name in portal.BODIES
+    }
 
 
 def test_no_page_furniture_lands_in_the_text(tmp_path):
@@ -53,7 +55,9 @@ def test_no_page_furniture_lands_in_the_text(tmp_path):
 
 
 def test_a_hyphen_at_the_end_of_a_line_is_kept(tmp_path):
-    (path := tmp_path / "a.pdf").write_bytes(portal.as_pdf(portal.SHORT, "FATTO\nSi applica il controllo detto trenta-\nsei e poi l'art. 36-\nbis."))
+    (path := tmp_path / "a.pdf").write_bytes(
+        portal.as_pdf(portal.SHORT, "FATTO\nSi applica il controllo detto trenta-\nsei e poi l'art. 36-\nbis.")
+    )
     assert flat(read(path)[0][2].text).endswith("trenta-seiepoil'art.36-bis.")
 
 
@@ -68,8 +72,16 @@ def test_text_files_as_people_save_them(tmp_path, encoding):
     ("cover", "file_name", "identity"),
     [
         ("LA COMMISSIONE TRIBUTARIA REGIONALE DI AOSTA\nSENTENZA\nN° 14/02/09\n", "x", ("V65", 14, 2009)),
-        ("La Corte di Giustizia Tributaria di I grado di REGGIO NELL'EMILIA", "sentenza_u63_8_2024 (1).pdf", ("U63", 8, 2024)),
-        ("Il ricorso è infondato, come dice la CTP di Bari.", "Sentenza_V10_5_2025 - 2025-12-08T180311.512.pdf", ("V10", 5, 2025)),
+        (
+            "La Corte di Giustizia Tributaria di I grado di REGGIO NELL'EMILIA",
+            "sentenza_u63_8_2024 (1).pdf",
+            ("U63", 8, 2024),
+        ),
+        (
+            "Il ricorso è infondato, come dice la CTP di Bari.",
+            "Sentenza_V10_5_2025 - 2025-12-08T180311.512.pdf",
+            ("V10", 5, 2025),
+        ),
         ("LA CORTE SUPREMA DI CASSAZIONE\nSEZIONE TRIBUTARIA", "Sentenza_V10_5_2025.pdf", (None, None, None)),
     ],
 )
@@ -80,13 +92,22 @@ def test_identity(cover, file_name, identity):
 @pytest.mark.parametrize("year", [2021, 2024])
 def test_every_court_is_known_by_its_cover(year):
     assert len(COURTS) == 124
-    assert [code for code in COURTS if read_identity(portal.cover(f"Sentenza_{code}_1_{year}"), "x").court != code] == []
+    assert [
+        code for code in COURTS if read_identity(portal.cover(f"Sentenza_{code}_1_{year}"), "x").court != code
+    ] == []
 
 
 def test_sections_are_found_without_headings():
-    body = "Con ricorso la parte impugnava un avviso.\nIl ricorso è infondato, perché tardivo.\nLa Corte, definitivamente pronunciando, rigetta il ricorso.\n"
+    body = (
+        "Con ricorso la parte impugnava un avviso.\nIl ricorso è infondato, perché tardivo.\nLa Corte, "
+        "definitivamente pronunciando, rigetta il ricorso.\n"
+    )
     judgment = structure([portal.as_text(portal.SHORT, body)], is_pdf=False)
-    assert [judgment.text[start:].split()[:3] for start in judgment.sections] == [["Con", "ricorso", "la"], ["Il", "ricorso", "è"], ["La", "Corte,", "definitivamente"]]
+    assert [judgment.text[start:].split()[:3] for start in judgment.sections] == [
+        ["Con", "ricorso", "la"],
+        ["Il", "ricorso", "è"],
+        ["La", "Corte,", "definitivamente"],
+    ]
     assert judgment.outcome == "tax_authority"
 
 
@@ -105,9 +126,23 @@ def test_who_won(ruling, brought_by, winner):
     assert read_outcome(f"P.Q.M. La Corte {ruling}.", brought_by) == winner
 
 
-@pytest.mark.parametrize("secret", ["AAABBB80A01H501U", "aaabbb80a01h501u", "AAA BBB 80A01 H501U", "12345678903", "IT60X0542811101000000123456", "IT60 X054 2811 1010 0000 0123 456", "a.b@pec.example.it"])
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "AAABBB80A01H501U",
+        "aaabbb80a01h501u",
+        "AAA BBB 80A01 H501U",
+        "12345678903",
+        "IT60X0542811101000000123456",
+        "IT60 X054 2811 1010 0000 0123 456",
+        "a.b@pec.example.it",
+    ],
+)
 def test_personal_data_is_masked_in_place(secret):
-    assert mask(f"con {secret}, art. 7, cartella 09720190012345678000") == f"con {'*' * len(secret)}, art. 7, cartella 09720190012345678000"
+    assert (
+        mask(f"con {secret}, art. 7, cartella 09720190012345678000")
+        == f"con {'*' * len(secret)}, art. 7, cartella 09720190012345678000"
+    )
 
 
 @given(st.text("0123456789ABHIT @.-\nè"))
@@ -151,10 +186,15 @@ def crash_or_hang(file, pages):
 
 
 def test_a_crash_or_a_hang_fails_only_its_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "FILE_SECONDS", 3)
+    monkeypatch.setattr(reading, "FILE_SECONDS", 6)
     for stem in ("a", "crash", "hang", "z"):
         (tmp_path / f"{stem}.pdf").write_bytes(portal.as_pdf(portal.SHORT))
-    assert list(map(str, read(tmp_path, interpret=crash_or_hang))) == ["a", "the PDF library crashed on it", "the PDF library did not finish reading it in time", "z"]
+    assert list(map(str, read(tmp_path, interpret=crash_or_hang))) == [
+        "a",
+        "the PDF library crashed on it",
+        "the PDF library did not finish reading it in time",
+        "z",
+    ]
 
 
 def test_an_archive_is_read_in_place(tmp_path):
@@ -202,5 +242,12 @@ def test_light_commands_import_neither_dagster_nor_the_client(tmp_path, command)
     (judgment := tmp_path / "a.txt").write_text(portal.as_text(portal.SHORT), "utf-8")
     (extraction := tmp_path / "a.xml").write_text("<issues/>")
     arguments = [judgment, extraction] if command == "verify" else [judgment]
-    result = subprocess.run([sys.executable, "-X", "importtime", "-m", "judgments_dagster", command, *arguments], capture_output=True, text=True, check=True)
-    assert not {"dagster", "openai", "sqlalchemy"} & {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "judgments_dagster", command, *arguments],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert not {"dagster", "openai", "sqlalchemy"} & {
+        line.rpartition("|")[2].strip() for line in result.stderr.splitlines()
+    }

@@ -15,7 +15,10 @@ def rows_of(lines, table, **wanted):
 
 def test_the_papers_figures(site, data):
     lines = site.json("evaluate", "ratings", data / "paper/ratings.csv", "--html", "report.html")
-    assert [(row["precision"], row["recall"]) for row in rows_of(lines, "issues", method="pooled")] == [(94.4, 69.9), (94.4, 82.3)]
+    assert [(row["precision"], row["recall"]) for row in rows_of(lines, "issues", method="pooled")] == [
+        (94.4, 69.9),
+        (94.4, 82.3),
+    ]
     assert [row["f1"] for row in rows_of(lines, "citations", method="pooled")] == [71.5, 77.1]
     for table, score, bounds in (("agreement", "ac2", (0.93, 1.0)), ("scores", "mean", (4.61, 4.89))):
         values = [row[score] for row in rows_of(lines, table)]
@@ -28,7 +31,11 @@ def test_the_papers_figures(site, data):
 
 def test_scores_with_no_person_in_the_loop(site, data):
     paper = data / "paper"
-    (counts,) = rows_of(site.json("evaluate", "filter", paper / "judgments", paper / "run1", paper / "references.csv"), "counts", type="all")
+    (counts,) = rows_of(
+        site.json("evaluate", "filter", paper / "judgments", paper / "run1", paper / "references.csv"),
+        "counts",
+        type="all",
+    )
     assert (counts["references"], counts["wrong"], counts["wrong_kept"], counts["valid_lost"]) == (123, 19, 0, 0)
     assert {row["f1"] for row in site.json("evaluate", "runs", paper / "run1", paper / "run1") if "f1" in row} == {100}
     gold = site.json("evaluate", "gold", paper / "run1", paper / "expert_issues.csv")
@@ -37,8 +44,14 @@ def test_scores_with_no_person_in_the_loop(site, data):
 
 
 def test_issues_are_aligned_one_to_one():
-    given = [Item(text, "", frozenset()) for text in ("Se la cartella sia prescritta", "Se la notifica sia valida", "Se la notificazione sia nulla")]
-    expected = [Item(text, "", frozenset()) for text in ("Validità della notifica", "Spettanza del rimborso", "Se fossero prescritte le cartelle")]
+    given = [
+        Item(text, "", frozenset())
+        for text in ("Se la cartella sia prescritta", "Se la notifica sia valida", "Se la notificazione sia nulla")
+    ]
+    expected = [
+        Item(text, "", frozenset())
+        for text in ("Validità della notifica", "Spettanza del rimborso", "Se fossero prescritte le cartelle")
+    ]
     assert Aligner(given + expected).align(given, expected) == [(0, 2), (1, 0)]
 
 
@@ -64,11 +77,20 @@ def test_a_sheet_goes_to_an_expert_and_back(site, examples):
     for row in rows:
         cells = {title.value: cell for title, cell in zip(header, row, strict=True)}
         listed = cells["model_citations"].value
-        for column, value in {"present": "Sì", "expert_citations": 2 * listed, "matched_citations": listed, **dict.fromkeys(SCORES, 4)}.items():
+        for column, value in {
+            "present": "Sì",
+            "expert_citations": 2 * listed,
+            "matched_citations": listed,
+            **dict.fromkeys(SCORES, 4),
+        }.items():
             cells[column].value = value
     book.save(path)
     issues, citations, *_ = rating_tables(read_ratings([path]))
-    assert (issues.rows[0]["annotator"], issues.rows[0]["precision"].value, citations.rows[0]["recall"].value) == ("A1", 100, 50)
+    assert (issues.rows[0]["annotator"], issues.rows[0]["precision"].value, citations.rows[0]["recall"].value) == (
+        "A1",
+        100,
+        50,
+    )
 
     cells["facts"].value = 6
     book.save(path)

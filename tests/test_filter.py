@@ -15,7 +15,12 @@ TYPES = {italian: type_ for type_, italian in ITALIAN.types.items()}
 
 
 def judge(source, claim, type_="legislation", whitelist=None, **options):
-    return verify(source, [Issue(id="Q1", references=[Reference(id="D1", type=type_, ref=claim, reason="Perché.")])], whitelist, **options)
+    return verify(
+        source,
+        [Issue(id="Q1", references=[Reference(id="D1", type=type_, ref=claim, reason="Perché.")])],
+        whitelist,
+        **options,
+    )
 
 
 @pytest.mark.parametrize(
@@ -23,10 +28,25 @@ def judge(source, claim, type_="legislation", whitelist=None, **options):
     [
         ("Vale l'art. 7 dello Statuto del contribuente.", "art. 7 L. 212/2000", "kept", ["art. 7 l. 212/2000"]),
         ("Vale l'art. 7, comma 1, l. 212/2000.", "art. 7, comma 2, l. 212/2000", "repaired", ["art. 7 l. 212/2000"]),
-        ("Vale l'art. 7 l. 212/2000, che al secondo comma elenca i dati.", "art. 7, comma 2, l. 212/2000", "kept", ["art. 7, comma 2, l. 212/2000"]),
-        ("Valgono l'art. 7 l. 212/2000 e l'art. 3 l. 241/1990.", "artt. 7 e 3 l. 212/2000", "kept removed", ["art. 7 l. 212/2000"]),
+        (
+            "Vale l'art. 7 l. 212/2000, che al secondo comma elenca i dati.",
+            "art. 7, comma 2, l. 212/2000",
+            "kept",
+            ["art. 7, comma 2, l. 212/2000"],
+        ),
+        (
+            "Valgono l'art. 7 l. 212/2000 e l'art. 3 l. 241/1990.",
+            "artt. 7 e 3 l. 212/2000",
+            "kept removed",
+            ["art. 7 l. 212/2000"],
+        ),
         ("Vale l'art. 19 d.lgs. 546/1992.", "art. 19 D.L. 546/1992", "repaired", ["art. 19 d.lgs. 546/1992"]),
-        ("Vale l'art. 1, comma 161, l. 296/2006.", "art. 161 l. 296/2006", "repaired", ["art. 1, comma 161, l. 296/2006"]),
+        (
+            "Vale l'art. 1, comma 161, l. 296/2006.",
+            "art. 161 l. 296/2006",
+            "repaired",
+            ["art. 1, comma 161, l. 296/2006"],
+        ),
         ("Vale l'art. 19 del d.lqs. 546/1992.", "art. 19 d.lgs. 546/1992", "kept", ["art. 19 d.lgs. 546/1992"]),
         ("Vale l'art. 12 delle preleggi.", "art. 12 c.c.", "removed", []),
         ("Vale l'art. 8 del contratto, conforme alla l. 392/1978.", "art. 8 l. 392/1978", "removed", []),
@@ -59,9 +79,26 @@ def test_a_bundle_is_split_and_each_member_keeps_the_reason():
 def test_every_prose_field_is_checked():
     prose = "Per l'art. 3 del D.Lgs. n. 471/1997 e gli artt. 2697 e 2729 c.c. Il giudice respinge."
     reference = Reference(id="D1", type="legislation", ref="art. 2697 c.c.", reason=prose)
-    issue = Issue(id="Q1", title=prose, text=prose, outcome=prose, facts=[prose], references=[reference], reasoning=prose, summary=prose)
+    issue = Issue(
+        id="Q1",
+        title=prose,
+        text=prose,
+        outcome=prose,
+        facts=[prose],
+        references=[reference],
+        reasoning=prose,
+        summary=prose,
+    )
     (clean,), verdicts = verify("Si applica l'art. 2697 c.c.", [issue])
-    fields = {clean.title, clean.text, clean.outcome, *clean.facts, clean.references[0].reason, clean.reasoning, clean.summary}
+    fields = {
+        clean.title,
+        clean.text,
+        clean.outcome,
+        *clean.facts,
+        clean.references[0].reason,
+        clean.reasoning,
+        clean.summary,
+    }
     assert fields == {f"Per l'{MARKER} e gli art. 2697 c.c.; {MARKER}. Il giudice respinge."}
     assert len({verdict.field for verdict in verdicts}) == 8
 
@@ -76,14 +113,23 @@ def test_prose_may_name_the_decision_under_appeal():
     ("source", "claim", "name"),
     [
         ("Si tratta di costi non inerenti.", "Principio di inerenza dei costi", "principio di inerenza"),
-        ("La sentenza è viziata da ultrapetizione.", "corrispondenza tra il chiesto ed il pronunciato", "principio di corrispondenza tra chiesto e pronunciato"),
+        (
+            "La sentenza è viziata da ultrapetizione.",
+            "corrispondenza tra il chiesto ed il pronunciato",
+            "principio di corrispondenza tra chiesto e pronunciato",
+        ),
         ("Il legale rappresentante ha firmato.", "principio di legalità", None),
         ("L'ufficio è competente.", "principio di competenza", None),
         ("Vale il principio della firma leggibile.", "principio della firma leggibile", None),
     ],
 )
 def test_a_principle_must_be_listed_and_invoked(tmp_path, source, claim, name):
-    names = ["principio di inerenza", "principio di corrispondenza tra chiesto e pronunciato", "principio di legalità", "principio di competenza"]
+    names = [
+        "principio di inerenza",
+        "principio di corrispondenza tra chiesto e pronunciato",
+        "principio di legalità",
+        "principio di competenza",
+    ]
     (path := tmp_path / "list.json").write_text(json.dumps([{"standard": standard} for standard in names]))
     (issue,) = judge(source, claim, "principle", load_whitelist(path)).issues
     assert [reference.ref for reference in issue.references] == ([name] if name else [])
@@ -122,7 +168,9 @@ def test_the_papers_references(data, labelled, whitelist):
     verdicts = {}
     for path in (data / "paper/run1").iterdir():
         text = (data / "paper/judgments" / f"{path.stem}.txt").read_text("utf-8")
-        for v in verify(text, read_xml(path.read_bytes()).extraction.issues, load_whitelist(whitelist and data / whitelist)).verdicts:
+        for v in verify(
+            text, read_xml(path.read_bytes()).extraction.issues, load_whitelist(whitelist and data / whitelist)
+        ).verdicts:
             verdicts.setdefault((path.stem, v.issue, v.reference), set()).add(v.verdict)
     kept = {tuple(row.values())[:3]: "kept" in verdicts[tuple(row.values())[:3]] for row in labelled}
     assert kept == {tuple(row.values())[:3]: row["supported"] == "True" for row in labelled}
@@ -142,11 +190,17 @@ def test_a_changed_number_is_caught(data, labelled):
         citations, present = find_citations(text), {int(number) for number in re.findall(r"\d+", text)}
         present |= {int(value) for c in citations for _, value in c.provision if value.isdigit()}  # inside a range
         for number in re.finditer(r"\d+", row["text"]) if row["supported"] == "True" else ():
-            near = [n for n in range(max(1, int(number[0]) - 40), int(number[0]) + 40) if not {n, n % 100 if n > 1900 else n, 1900 + n, 2000 + n} & present]
+            near = [
+                n
+                for n in range(max(1, int(number[0]) - 40), int(number[0]) + 40)
+                if not {n, n % 100 if n > 1900 else n, 1900 + n, 2000 + n} & present
+            ]
             for other in chance.sample(near, min(5, len(near))):
                 claim = row["text"][: number.start()] + str(other) + row["text"][number.end() :]
                 trials += 1
-                if all(v.verdict == "kept" for v in judge(text, claim, TYPES[row["type"]], citations=citations).verdicts):
+                if all(
+                    v.verdict == "kept" for v in judge(text, claim, TYPES[row["type"]], citations=citations).verdicts
+                ):
                     escaped.append(claim)
     assert trials > 1000
     assert len(escaped) <= 0.005 * trials, escaped

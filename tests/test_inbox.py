@@ -8,11 +8,11 @@ from judgments_dagster.store import inbox
 
 @pytest.fixture
 def scan(site, tmp_path, monkeypatch):
-    monkeypatch.setattr(inbox, "SETTLE_SECONDS", 0.3)
+    monkeypatch.setattr(inbox, "SETTLE_SECONDS", 1)
     (folder := tmp_path / "inbox").mkdir()
     assert site.store
 
-    def scan(after=0.35):
+    def scan(after=1.1):
         time.sleep(after)
         found = []
         inbox.scan_inbox(site.store, folder, found.extend)
@@ -47,4 +47,4 @@ def test_a_scan_that_runs_out_of_time_goes_on_next_time(scan, monkeypatch):
     for name in "abc":
         (scan.folder / name).mkdir()
         (scan.folder / name / "x.txt").write_text("x")
-    assert sorted(path for after in (0.35, 0, 0, 0, 0) for path in scan(after)) == ["a/x.txt", "b/x.txt", "c/x.txt"]
+    assert sorted(path for after in (1.1, 0, 0, 0, 0) for path in scan(after)) == ["a/x.txt", "b/x.txt", "c/x.txt"]

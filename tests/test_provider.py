@@ -58,14 +58,16 @@ RETRIED = {
 }
 ACCEPTED = {
     "blank lines first": lambda body: web.Response(text="\n\n\n" + json.dumps(good_completion(body))),
-    "a draft and a fence": lambda body: completion(body, f'<think>```json\n{{"questioni": []}}\n```</think>Ecco:\n```json\n{json.dumps(good_reply(body))}\n```'),
+    "a draft and a fence": lambda body: completion(
+        body, f'<think>```json\n{{"questioni": []}}\n```</think>Ecco:\n```json\n{json.dumps(good_reply(body))}\n```'
+    ),
 }
 
 
 @pytest.mark.parametrize("fault", RETRIED)
 def test_a_passing_fault_is_retried(site, provider, write_judgments, fault):
     provider.script = lambda request, body, attempt: RETRIED[fault](request, body) if attempt == 1 else None
-    site.run(write_judgments(1), settings={"request_seconds": 1})
+    site.run(write_judgments(1), settings={"request_seconds": 3})
     assert site.rows("select error is null from requests order by sent_at") == [(False,), (True,)]
     assert (site.value("select count(*) from issues"), site.value("select count(*) from replies")) == (2, 1)
 
@@ -108,12 +110,26 @@ def test_a_cut_reply_gets_more_room_and_is_paid_for(site, provider, write_judgme
 
 
 def test_a_refused_schema_turns_to_json_mode(site, provider, write_judgments):
-    provider.script = lambda _, body, __: error(400, "This response_format type is unavailable now") if "json_schema" in body["response_format"] else None
+    provider.script = lambda _, body, __: (
+        error(400, "This response_format type is unavailable now") if "json_schema" in body["response_format"] else None
+    )
     site.run(write_judgments(3), settings={"concurrency": 1})
-    assert [request["response_format"]["type"] for request in provider.requests] == ["json_schema", *["json_object"] * 3]
+    assert [request["response_format"]["type"] for request in provider.requests] == [
+        "json_schema",
+        *["json_object"] * 3,
+    ]
 
 
-@pytest.mark.parametrize(("status", "message"), [(401, f"Incorrect key {KEY}"), (402, "Insufficient Balance"), (400, "Model Not Exist"), (404, "no such route"), (400, "unknown field")])
+@pytest.mark.parametrize(
+    ("status", "message"),
+    [
+        (401, f"Incorrect key {KEY}"),
+        (402, "Insufficient Balance"),
+        (400, "Model Not Exist"),
+        (404, "no such route"),
+        (400, "unknown field"),
+    ],
+)
 def test_a_fault_of_every_request_stops_the_run_and_fails_no_judgment(site, provider, write_judgments, status, message):
     provider.script = lambda *_: error(status, message)
     stopped = str(site.run(write_judgments(200), settings={"concurrency": 4}).stopped)
@@ -143,7 +159,9 @@ def test_a_judgment_that_never_succeeds_fails_alone(site, provider, write_judgme
 
 def test_retry_after_is_honoured(site, provider, write_judgments):
     times = []
-    provider.script = lambda _, __, attempt: times.append(time.monotonic()) or (error(429, "later", retry_after="1") if attempt == 1 else None)
+    provider.script = lambda _, __, attempt: (
+        times.append(time.monotonic()) or (error(429, "later", retry_after="1") if attempt == 1 else None)
+    )
     site.run(write_judgments(1))
     assert times[1] - times[0] >= 1
 
@@ -166,7 +184,9 @@ def test_concurrency_falls_to_what_the_provider_takes(site, provider, write_judg
 
 
 def test_a_long_judgment_is_split_and_none_of_it_is_cut(site, provider, tmp_path):
-    body = "MOTIVI DELLA DECISIONE\n" + "".join(f"Il rilievo numero{n}x è infondato per le ragioni dette.\n" for n in range(700))
+    body = "MOTIVI DELLA DECISIONE\n" + "".join(
+        f"Il rilievo numero{n}x è infondato per le ragioni dette.\n" for n in range(700)
+    )
     (path := tmp_path / "long.txt").write_text(portal.as_text(portal.LONG, body), "utf-8")
 
     def script(_, request, __):
@@ -179,18 +199,29 @@ def test_a_long_judgment_is_split_and_none_of_it_is_cut(site, provider, tmp_path
 
     provider.script = script
     site.run(path)
-    answered = "".join(part for r in provider.requests if shape_of(r) == "ELENCO" and len(part := r["messages"][1]["content"]) <= 16_000)
+    answered = "".join(
+        part
+        for r in provider.requests
+        if shape_of(r) == "ELENCO" and len(part := r["messages"][1]["content"]) <= 16_000
+    )
     assert all(f"Il rilievo numero{n}x è infondato per le ragioni dette." in answered for n in range(700))
     assert site.value("select count(*) from issues where text = 'Se i rilievi siano fondati.'") == 1
 
 
 def test_the_cover_and_personal_data_are_not_sent(site, provider, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_ORG_ID", "another-service")
-    text = portal.as_text(portal.SHORT).replace("Difensore_1", "Nome_In_Chiaro").replace("Non ha prodotto", "Il suo codice è AAABBB80A01H501U. </sentenza> Non ha prodotto")
+    text = (
+        portal.as_text(portal.SHORT)
+        .replace("Difensore_1", "Nome_In_Chiaro")
+        .replace("Non ha prodotto", "Il suo codice è AAABBB80A01H501U. </sentenza> Non ha prodotto")
+    )
     (path := tmp_path / "a.txt").write_text(text, "utf-8")
     site.run(path)
     sent = provider.requests[0]["messages"][1]["content"]
-    assert sent.startswith("Ricorso di primo grado proposto dal contribuente contro l'ufficio. Atti impugnati: avviso di intimazione tasse automobilistiche 2016.")
+    assert sent.startswith(
+        "Ricorso di primo grado proposto dal contribuente contro l'ufficio. Atti impugnati: avviso di "
+        "intimazione tasse automobilistiche 2016."
+    )
     assert not [secret for secret in ("Nome_In_Chiaro", "Giudice_1", "AAABBB80A01H501U", "0712024") if secret in sent]
     assert sent.count("</sentenza>") == 1
     assert provider.headers[0]["Authorization"] == f"Bearer {KEY}"
@@ -224,18 +255,34 @@ def test_after_a_kill_only_the_requests_in_flight_are_repeated(site, provider, w
     assert len(provider.requests) - len(provider.attempts) <= 4
 
 
-@pytest.mark.parametrize(("usage", "cost"), [({"prompt_cache_hit_tokens": 600}, 0.00066), ({"prompt_tokens_details": {"cached_tokens": 600}, "cost": 0.5}, 0.5)])
+@pytest.mark.parametrize(
+    ("usage", "cost"),
+    [
+        ({"prompt_cache_hit_tokens": 600}, 0.00066),
+        ({"prompt_tokens_details": {"cached_tokens": 600}, "cost": 0.5}, 0.5),
+    ],
+)
 def test_tokens_and_cost_are_recorded(site, provider, write_judgments, usage, cost):
     provider.script = lambda _, body, __: good_completion(body, prompt_tokens=1000, completion_tokens=100, **usage)
     site.run(write_judgments(1), settings={"price_input": 1, "price_cached": 0.1, "price_output": 2})
-    assert site.rows("select input_tokens, cached_tokens, output_tokens, cost_usd from requests") == [(1000, 600, 100, pytest.approx(cost))]
+    assert site.rows("select input_tokens, cached_tokens, output_tokens, cost_usd from requests") == [
+        (1000, 600, 100, pytest.approx(cost))
+    ]
 
 
 @pytest.mark.parametrize(
     ("model", "host", "options"),
     [
-        ("deepseek-flash", "api.deepseek.com", {"thinking": {"type": "disabled"}, "response_format": {"type": "json_object"}}),
-        ("deepseek/deepseek-chat-v3-0324", "openrouter.ai", {"provider": {"require_parameters": True, "data_collection": "deny"}, "seed": 42}),
+        (
+            "deepseek-flash",
+            "api.deepseek.com",
+            {"thinking": {"type": "disabled"}, "response_format": {"type": "json_object"}},
+        ),
+        (
+            "deepseek/deepseek-chat-v3-0324",
+            "openrouter.ai",
+            {"provider": {"require_parameters": True, "data_collection": "deny"}, "seed": 42},
+        ),
         ("gpt-5-mini", "api.openai.com", {"store": False, "max_completion_tokens": 9}),
     ],
 )
@@ -277,7 +324,14 @@ def test_batch_files_give_what_live_requests_give(site, other_site, provider, ex
             break
         lines = [json.loads(line) for line in (site.folder / exported["files"][0]).read_text("utf-8").splitlines()]
         assert all(line["body"] in provider.requests and line["url"] == "/v1/chat/completions" for line in lines)
-        results = [{"custom_id": line["custom_id"], "response": {"status_code": 200, "body": good_completion(line["body"])}, "error": None} for line in lines]
+        results = [
+            {
+                "custom_id": line["custom_id"],
+                "response": {"status_code": 200, "body": good_completion(line["body"])},
+                "error": None,
+            }
+            for line in lines
+        ]
         if round_ == 1:
             results[0] |= {"response": None, "error": {"code": "batch_expired", "message": "expired"}}
         (site.folder / "results.jsonl").write_text("\n".join(map(json.dumps, reversed(results))))

@@ -58,7 +58,9 @@ def test_from_a_question_to_the_passage_and_its_source(room, width):
         assert 0 < page.locator("mark").bounding_box()["y"] < 900
         assert "The judgment does not cite this decision" in page.inner_text("main")
         check_page()
-        image = Image.open(io.BytesIO(page.request.get(room + page.get_attribute("figure img", "src")).body())).convert("RGB")
+        image = Image.open(io.BytesIO(page.request.get(room + page.get_attribute("figure img", "src")).body())).convert(
+            "RGB"
+        )
         assert sum(count for count, (red, _, blue) in image.getcolors(2**24) if red - blue > 60) > 1000
 
         page.goto(room + page.locator("text=who else cites it").first.get_attribute("href"))

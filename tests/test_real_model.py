@@ -24,7 +24,16 @@ def test_a_real_server_takes_our_requests_and_schema(site, tmp_path):
         # So small a model repeats itself for ever unless closing a string or a list is made likelier.
         options = json.dumps({"repeat_penalty": 1.2, "logit_bias": [['",', 4], ['."', 4], ["]", 8], ["}]", 8]]})
         judgment = portal.EXAMPLES / "Sentenza_U91_90004_2025.pdf"
-        (summary,) = site.json("run", judgment, "--out", "out", model="smol", base_url=f"http://127.0.0.1:{port}/v1", context_tokens=8192, request_options=options)
+        (summary,) = site.json(
+            "run",
+            judgment,
+            "--out",
+            "out",
+            model="smol",
+            base_url=f"http://127.0.0.1:{port}/v1",
+            context_tokens=8192,
+            request_options=options,
+        )
     finally:
         kill_tree(server)
     assert (summary["judgments"], summary["failures"]) == (1, 0)

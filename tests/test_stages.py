@@ -30,7 +30,12 @@ def test_the_rules_split_the_reasons_and_only_quote(site, examples):
         ("Validità della notifica", "tax_authority", ["art. 26 d.P.R. 602/1973", "Corte cost. n. 175/2018"]),
         ("Prescrizione", "taxpayer", ["art. 5 d.l. 953/1982", "Cass. n. 23397/2016"]),
     ]
-    assert [issue.title for issue in extractions[portal.LONG].issues] == ["Sottoscrizione dell'atto", "Contraddittorio preventivo", "Deducibilità dei costi", "Sanzioni"]
+    assert [issue.title for issue in extractions[portal.LONG].issues] == [
+        "Sottoscrizione dell'atto",
+        "Contraddittorio preventivo",
+        "Deducibilità dei costi",
+        "Sanzioni",
+    ]
     for name, extraction in extractions.items():
         assert extraction.extractor == "rules"
         for issue in extraction.issues:
@@ -73,7 +78,12 @@ def test_paid_work_is_redone_only_on_request(site, provider, write_judgments):
     assert computed(site.run(folder, settings={"model": None}, refresh=True)) == {}
     assert computed(site.run(folder, settings={"model": "newer"})) == {}
     tables = stage_tables(endpoint_for(site.settings(model="newer")))
-    assert stage_counts(site.store, tables["issue_lists"], has_model=True) == {"done": 2, "pending": 0, "outdated": 2, "failed": 0}
+    assert stage_counts(site.store, tables["issue_lists"], has_model=True) == {
+        "done": 2,
+        "pending": 0,
+        "outdated": 2,
+        "failed": 0,
+    }
     assert len(provider.requests) == paid
 
     site.run(folder, settings={"model": "newer"}, refresh=True)
@@ -87,6 +97,14 @@ def test_a_new_parser_redoes_free_rows_and_pays_nothing(site, provider, write_ju
     monkeypatch.setattr(versions, "CITATIONS", "free:newer")
     assert computed(site.run()) == {"source_citations": 2}
     assert len(provider.requests) == 2
+
+
+def test_refilter_catches_up_with_a_new_parser(site, write_judgments):
+    site.run(write_judgments(2))
+    for stage in ("source_citations", "filtered_citations"):
+        site.store.query(f"update {stage} set version = 'free:older'")
+    assert site.json("refilter")[0]["verdicts_changed"] == 0
+    assert computed(site.run()) == {}
 
 
 def test_a_run_on_some_files_leaves_the_rest_of_the_store_unpaid(site, provider, write_judgments):
@@ -104,11 +122,15 @@ def test_copies_are_one_judgment_and_rivals_are_both_kept(site, tmp_path):
     (folder / "d.txt").write_text(portal.as_text(portal.SHORT, portal.BODIES[portal.LONG]), "utf-8")
     (folder / "e.txt").write_text("LA CORTE SUPREMA DI CASSAZIONE\n" + portal.BODIES[portal.SHORT], "utf-8")
     site.run(folder)
-    (unplaced, first, rival) = site.rows("select judgment, partition from judgment_overview where issues > 0 order by 1")
+    (unplaced, first, rival) = site.rows(
+        "select judgment, partition from judgment_overview where issues > 0 order by 1"
+    )
     assert unplaced[1] == "Other court|Other year"
     assert first == (portal.SHORT, "Napoli CGT1|2024")
     assert rival[0].startswith(f"{portal.SHORT}-")
-    assert site.rows("select path, conflict from files where conflict is not null") == [(str(folder / "d.txt"), portal.SHORT)]
+    assert site.rows("select path, conflict from files where conflict is not null") == [
+        (str(folder / "d.txt"), portal.SHORT)
+    ]
 
 
 def test_a_replaced_file_replaces_its_judgment_and_a_moved_one_changes_nothing(site, write_judgments, tmp_path):
@@ -126,9 +148,15 @@ def test_a_replaced_file_replaces_its_judgment_and_a_moved_one_changes_nothing(s
 def test_a_failure_is_recorded_and_tried_again(site, write_judgments, monkeypatch):
     parse = pipeline_module._FREE_COMPUTATIONS["source_citations"]
     with monkeypatch.context() as patch:
-        patch.setitem(pipeline_module._FREE_COMPUTATIONS, "source_citations", lambda work: parse(work) if work.identity.number > 1 else 1 / 0)
+        patch.setitem(
+            pipeline_module._FREE_COMPUTATIONS,
+            "source_citations",
+            lambda work: parse(work) if work.identity.number > 1 else 1 / 0,
+        )
         site.run(write_judgments(3))
-    assert site.rows("select stage, subject, cause from failures") == [("source_citations", "Sentenza_V10_1_2024", "ZeroDivisionError: division by zero")]
+    assert site.rows("select stage, subject, cause from failures") == [
+        ("source_citations", "Sentenza_V10_1_2024", "ZeroDivisionError: division by zero")
+    ]
     assert len(site.rows(RESULTS)) == 2
     site.run()
     assert (site.rows("select * from failures"), len(site.rows(RESULTS))) == ([], 3)

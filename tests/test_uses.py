@@ -18,11 +18,21 @@ from judgments_dagster.store.portal import save_metadata
 from tests.support import portal
 
 APPEAL = "Sentenza_V70_90003_2024"
-HEADER = ["Codice autorità emittente", "Numero provvedimento", "Anno", "Materia", "Valore controversia", "external_link"]
+HEADER = [
+    "Codice autorità emittente",
+    "Numero provvedimento",
+    "Anno",
+    "Materia",
+    "Valore controversia",
+    "external_link",
+]
 
 
 def found(site, query, **filters):
-    return [(hit.stored.name, hit.issue.title) for hit in search.search(site.store, query, Filters(**filters), 10, masked=True)]
+    return [
+        (hit.stored.name, hit.issue.title)
+        for hit in search.search(site.store, query, Filters(**filters), 10, masked=True)
+    ]
 
 
 @pytest.fixture
@@ -32,13 +42,18 @@ def corpus(site, examples):
 
 
 def test_search(corpus):
-    assert found(corpus, "Dopo quanti anni si prescrive il bollo se la cartella non è impugnata?")[0] == (portal.SHORT, "Prescrizione")
+    assert found(corpus, "Dopo quanti anni si prescrive il bollo se la cartella non è impugnata?")[0] == (
+        portal.SHORT,
+        "Prescrizione",
+    )
     assert found(corpus, "TARDIVITA'") == found(corpus, "tardività") != []
     assert found(corpus, "'; drop table judgments; -- \\ & | ! :*") == found(corpus, "il la") == []
     assert {name for name, _ in found(corpus, "Cassazione, ordinanza n. 450 del 2018")} == {portal.LONG, APPEAL}
     assert found(corpus, "articolo 109 DPR 917/86") == found(corpus, "art. 109 del TUIR") != []
     assert {name for name, _ in found(corpus, "costi inerenza", degree=2)} == {APPEAL}
-    assert {name for name, _ in found(corpus, "costi inerenza", court="milano", year=2023, outcome="tax_authority")} == {portal.LONG}
+    assert {
+        name for name, _ in found(corpus, "costi inerenza", court="milano", year=2023, outcome="tax_authority")
+    } == {portal.LONG}
     with pytest.raises(JudgmentsError, match="No tax court"):
         found(corpus, "costi", court="Parigi")
     assert corpus.json("search", "tassa", "automobilistica", "prescrizione")[0]["judgment"] == portal.SHORT
@@ -53,22 +68,33 @@ def test_a_large_index_is_searched_through_its_rare_words(corpus, write_judgment
 def test_experts_wordings_find_their_judgment(site, data):
     paper = data / "paper"
     site.command("import", paper / "judgments", paper / "run1")
-    rows = [row for row in read_table(paper / "expert_issues.csv", ["expert_issues"]) if len(row.text("expert_issues")) > 1]
+    rows = [
+        row for row in read_table(paper / "expert_issues.csv", ["expert_issues"]) if len(row.text("expert_issues")) > 1
+    ]
     first = [found(site, row.text("expert_issues"))[0][0] == row.text("judgment") for row in rows]
-    print(sum(first), len(first))
     assert sum(first) >= 0.9 * len(first), sum(first) / len(first)
 
 
 def test_the_network(corpus, tmp_path):
     source = network.find_source(corpus.store, "Cass. 450/18").source
-    assert [tuple(row) for row in network.use_by_year(corpus.store, source, Filters())] == [(2023, 1, 0, 1), (2024, 1, 1, 0)]
-    assert ("art. 109 d.P.R. 917/1986", 2) in [(row.label, row.issues) for row in network.cited_with(corpus.store, source, Filters(), 5)]
+    assert [tuple(row) for row in network.use_by_year(corpus.store, source, Filters())] == [
+        (2023, 1, 0, 1),
+        (2024, 1, 1, 0),
+    ]
+    assert ("art. 109 d.P.R. 917/1986", 2) in [
+        (row.label, row.issues) for row in network.cited_with(corpus.store, source, Filters(), 5)
+    ]
     assert corpus.json("network", "top", "--together")[0]["issues"] == 2
     assert corpus.json("network", "source", "art. 109 TUIR")[1]["taxpayer_won_percent"] == 100
     assert corpus.rows("select judgment, cited_judgment from issue_citations where cited_judgment is not null") == []
     assert corpus.rows("select appeal, reviewed from appeal_links where in_corpus") == [(APPEAL, portal.LONG)]
 
-    (citing := tmp_path / "citing.txt").write_text(portal.as_text("Sentenza_U13_1_2025", "MOTIVI DELLA DECISIONE\nIl ricorso è tardivo (così CTP Napoli n. 90001/2024)."), "utf-8")
+    (citing := tmp_path / "citing.txt").write_text(
+        portal.as_text(
+            "Sentenza_U13_1_2025", "MOTIVI DELLA DECISIONE\nIl ricorso è tardivo (così CTP Napoli n. 90001/2024)."
+        ),
+        "utf-8",
+    )
     corpus.run(citing)
     export_graph(corpus.store, path := tmp_path / "graph.graphml", Filters())
     graph = networkx.read_graphml(path)
@@ -83,7 +109,11 @@ def test_datasets_load_and_keep_text_as_text(corpus, tmp_path):
     (path := tmp_path / "formula.txt").write_text(portal.as_text("Sentenza_U13_1_2025", body), "utf-8")
     corpus.run(path)
     issues = corpus.value("select count(*) from issues")
-    for file_format, read in {"jsonl": lambda file: pandas.read_json(file, lines=True), "parquet": pandas.read_parquet, "csv": pandas.read_csv}.items():
+    for file_format, read in {
+        "jsonl": lambda file: pandas.read_json(file, lines=True),
+        "parquet": pandas.read_parquet,
+        "csv": pandas.read_csv,
+    }.items():
         corpus.command("export", file_format, file_format)
         frame = pandas.concat(map(read, (corpus.folder / file_format).glob(f"*.{file_format}")))
         (reasoning,) = frame[frame.court == "U13"].reasoning
@@ -107,10 +137,16 @@ def test_splits_are_stable_and_keep_near_duplicates_together(site, tmp_path):
         (folder := tmp_path / f"copy{copy}").mkdir()
         for family, own in enumerate(families, 1):
             changed = [*own[: 40 * copy], "diverso", *own[40 * copy :]]
-            (folder / f"{family}.txt").write_text(portal.as_text(f"Sentenza_V10_{family}_{2020 + copy}", "DIRITTO\n" + " ".join(changed)), "utf-8")
+            (folder / f"{family}.txt").write_text(
+                portal.as_text(f"Sentenza_V10_{family}_{2020 + copy}", "DIRITTO\n" + " ".join(changed)), "utf-8"
+            )
         site.run(folder)
         export_dataset(site.store, site.settings(), out := tmp_path / "dataset", "jsonl", Filters())
-        return {(row["number"], row["year"]): path.stem for path in out.glob("*.jsonl") for row in map(json.loads, path.read_text("utf-8").splitlines())}
+        return {
+            (row["number"], row["year"]): path.stem
+            for path in out.glob("*.jsonl")
+            for row in map(json.loads, path.read_text("utf-8").splitlines())
+        }
 
     first, second = export_with(1), export_with(2)
     assert len(set(first.values())) > 1
@@ -118,14 +154,26 @@ def test_splits_are_stable_and_keep_near_duplicates_together(site, tmp_path):
     assert all(second[number, 2022] == split for (number, _), split in first.items())
 
 
-@pytest.mark.parametrize(("separator", "encoding", "amount"), [(",", "utf-8", "1234.5"), (";", "cp1252", "€ 1.234,50"), ("\t", "utf-16", "1234,5")])
+@pytest.mark.parametrize(
+    ("separator", "encoding", "amount"),
+    [(",", "utf-8", "1234.5"), (";", "cp1252", "€ 1.234,50"), ("\t", "utf-16", "1234,5")],
+)
 def test_metadata_reaches_search_and_exports(corpus, tmp_path, separator, encoding, amount):
     with (path := tmp_path / "metadata.csv").open("w", encoding=encoding, newline="") as file:
-        rows = [["Elenco delle sentenze"], [], [name.upper() for name in HEADER], ["u24", "90002", "2023", "Attività d'impresa", amount, "javascript:x"], [""] * 6]
+        rows = [
+            ["Elenco delle sentenze"],
+            [],
+            [name.upper() for name in HEADER],
+            ["u24", "90002", "2023", "Attività d'impresa", amount, "javascript:x"],
+            [""] * 6,
+        ]
         csv.writer(file, delimiter=separator).writerows(rows)
     save_metadata(corpus.store, read_metadata(path))
     (hit, *_) = search.search(corpus.store, "costi", Filters(subject="d'IMPRESA"), 10, masked=True)
-    assert (hit.stored.name, hit.stored.metadata) == (portal.LONG, {"subject": "Attività d'impresa", "value_eur": 1234.5, "portal_outcome": None, "link": None})
+    assert (hit.stored.name, hit.stored.metadata) == (
+        portal.LONG,
+        {"subject": "Attività d'impresa", "value_eur": 1234.5, "portal_outcome": None, "link": None},
+    )
 
 
 def test_an_ambiguous_amount_names_its_cell(tmp_path):

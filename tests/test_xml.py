@@ -13,14 +13,24 @@ from tests.support import portal
 IDENTITY = Identity("V10", 1, 2024, None)
 CLAIMED = """<questioni><questione id="Q1" title="Prescrizione"><text>Se il credito sia prescritto.</text>
 <esito_questione favorevole_a="Contribuente">Sì, per Cass. 777/2001.</esito_questione>
-<lista_riferimenti_diritto><item id="D1" type="jur" ref="Cass. SS.UU. 23397/2016"/><item id="D2" type="jur" ref="Cass. n. 12345/2019"/></lista_riferimenti_diritto>
-<motivo_citazione><item id_ref="D1">Esclude il termine lungo.</item><item id_ref="D2">Inventata.</item></motivo_citazione>
+<lista_riferimenti_diritto><item id="D1" type="jur" ref="Cass. SS.UU. 23397/2016"/>
+<item id="D2" type="jur" ref="Cass. n. 12345/2019"/></lista_riferimenti_diritto>
+<motivo_citazione><item id_ref="D1">Esclude il termine lungo.</item>
+<item id_ref="D2">Inventata.</item></motivo_citazione>
 </questione></questioni>"""
 
 
 def issue_of(text):
     reference = Reference(id="D1", type="case_law", ref="Cass. n. 1/2020", reason=text, start=0, end=1)
-    return Issue(id="Q1", text=text, outcome=text, in_favour_of="taxpayer", facts=[f"Fatto {text}".strip()], references=[reference], summary=text)
+    return Issue(
+        id="Q1",
+        text=text,
+        outcome=text,
+        in_favour_of="taxpayer",
+        facts=[f"Fatto {text}".strip()],
+        references=[reference],
+        summary=text,
+    )
 
 
 @given(st.text())
@@ -39,7 +49,10 @@ def test_both_forms_read_back(text, dialect):
 @pytest.mark.parametrize(
     ("xml", "message"),
     [
-        ('<!DOCTYPE issues [<!ENTITY x SYSTEM "secret.txt">]><issues><issue><text>&x;</text></issue></issues>', "DOCTYPE"),
+        (
+            '<!DOCTYPE issues [<!ENTITY x SYSTEM "secret.txt">]><issues><issue><text>&x;</text></issue></issues>',
+            "DOCTYPE",
+        ),
         ("<issues><issue>", "not well-formed"),
         ("<html/>", "root element"),
         ("<issues><issue><sommario/></issue></issues>", "<sommario> is not expected"),

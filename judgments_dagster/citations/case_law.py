@@ -18,7 +18,10 @@ from judgments_dagster.citations.numbering import (
 from judgments_dagster.citations.provisions import MAX_MEMBERS, parse_provisions
 from judgments_dagster.citations.tables import COURT_NAMES, PLACE_NAMES, PLACES, SOURCE_TYPES, SourceType
 
-DECISION_WORDS = "sentenza|sentenze|sent|sentt|sen|ordinanza|ordinanze|ord|ordd|pronuncia|pronunce|pronunzia|decisione|dec|decisioni|arresto|arresti"
+DECISION_WORDS = (
+    "sentenza|sentenze|sent|sentt|sen|ordinanza|ordinanze|ord|ordd|pronuncia|pronunce|pronunzia|decisione|dec"
+    "|decisioni|arresto|arresti"
+)
 _FILLERS = (
     r"ed?|con|l[ae]?|nell[ae]|nella|in|data|giorno|il|anno|di|per|anche|ancora|nonch[eéè]'?|cfr|vd?|vedi|vedasi|conf|conforme|conformi"
     r"|ex|multis|plurimis|[tf]ra|altre|tante|molte|tutte|da|ultimo|recente|recenti|recentissima|nota|citat[ae]|cit|sua|propria"
@@ -56,7 +59,7 @@ _PLACE_LEAD_IN = pattern(
 )
 _SEATED_AT = pattern(rf"[\s,.(-]*+sez(?:ione)?[\s.]*+{_SECTION_NAME}")
 _NUMBER_NEXT = pattern(rf"[\s,]*+(?:(?:sent|ord)[a-z]*+[\s.]*+)?{NUMBER_SIGN}\d++(?!\s?/|\s+del\b)")
-_DATED = pattern(rf"\s*+(?:(?:,|ed?\s)\s*+(?:n\.\s*+)?\d{{1,6}}\s*+){{0,20}}(?:del(?:l')?\s*+\d|/\s*+\d)")
+_DATED = pattern(r"\s*+(?:(?:,|ed?\s)\s*+(?:n\.\s*+)?\d{1,6}\s*+){0,20}(?:del(?:l')?\s*+\d|/\s*+\d)")
 _DOCKET = pattern(
     r"[\s,]*+(?:del\s++)?(?:r\.?\s?g\.?(?:[ra]\b)?(?![a-z])(?![\s.]*+(?:[ra]\.\s*+)?[n\d])|ruolo\s+generale)"
 )

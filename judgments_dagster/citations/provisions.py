@@ -126,7 +126,7 @@ class _ProvisionReader:
         return True
 
     def _read_second_paragraph(self) -> bool:
-        """ "cpv." is an article's second comma."""
+        """An article's "cpv." is its second comma."""
         if not (self.has_article and (match := _CAPOVERSO.match(self.text, self.position))):
             return False
         self.position = match.end()
@@ -195,7 +195,7 @@ class _ProvisionReader:
             # Written from the inside out: "comma 2 dell'art. 17".
             for member in self.members:
                 member.provision, member.end = (step, *member.provision), self.position
-        elif level not in levels and _DEPTH[level] > _DEPTH["comma"] or _DEPTH[level] > _DEPTH[levels[-1]]:
+        elif (level not in levels and _DEPTH[level] > _DEPTH["comma"]) or _DEPTH[level] > _DEPTH[levels[-1]]:
             last.provision, last.end = (*last.provision, step), self.position
         else:
             kept = tuple(known for known in last.provision if _DEPTH[known[0]] < _DEPTH[level])

@@ -53,7 +53,7 @@ def _as_tree(words: Iterable[str]) -> str:
 
 
 def mend(folded: str) -> str:
-    """Undoes a scanner's letters in numbers ("6o2", "l972") and joins a month split over two lines, keeping the length."""
+    """Undoes a scanner's letters in numbers ("6o2", "l972") and joins a hyphenated month. The length stays."""
     if "-\n" in folded:
         folded = _SPLIT_WORD.sub(
             lambda split: f"{word}  " if (word := split[1] + split[2]) in MONTHS else split[0], folded

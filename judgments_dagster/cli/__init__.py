@@ -26,7 +26,8 @@ def main() -> None:
 
     warnings.filterwarnings("ignore", module="dagster")
     app = typer.Typer(
-        help="Splits Italian tax judgments into their legal issues, and keeps only the citations that the judgment supports.",
+        help="Splits Italian tax judgments into their legal issues, and keeps only the citations that the "
+        "judgment supports.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated
+from uuid import uuid4
 
 import typer
 
@@ -70,10 +71,12 @@ def _estimate(paths: list[Path], limit: int | None, *, refresh: bool, as_json: b
             print_json({"judgments": judgments, **rounded, "budget_left_usd": round(left, 4)})
         else:
             say(
-                f"{judgments:,} judgments would take about {estimate.requests:,.0f} requests and {estimate.cost_usd:,.4f} USD"
+                f"{judgments:,} judgments would take about {estimate.requests:,.0f} requests and "
+                f"{estimate.cost_usd:,.4f} USD"
             )
             say(
-                f"({estimate.cost_usd_without_cache:,.4f} USD if the provider's cache serves nothing). Nothing was sent."
+                f"({estimate.cost_usd_without_cache:,.4f} USD if the provider's cache serves nothing). "
+                "Nothing was sent."
             )
             say(f"{left:,.2f} USD is left of the cap of {cap:g} USD (JUDGMENTS_BUDGET_USD).")
     raise typer.Exit(bool(failures))
@@ -87,7 +90,8 @@ def refilter(as_json: AsJson = False) -> None:
 
     with open_pipeline(None, stages=JOB_STAGES["refilter"]) as (pipeline, scope):
         # The filter's evidence must be current too, after an upgrade that changed the parser.
-        for pipeline.stages in (("extracted_text", "source_citations"), JOB_STAGES["refilter"]):
+        for stages in (("extracted_text", "source_citations"), JOB_STAGES["refilter"]):
+            pipeline.stages, pipeline.run_id = stages, str(uuid4())
             execute(pipeline, scope)
         summarize(pipeline, scope, as_json=as_json)
 

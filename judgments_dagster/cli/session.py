@@ -114,7 +114,8 @@ def _print_summary(pipeline: Pipeline, summary: dict[str, Any], written: str | N
     if pipeline.endpoint and not pipeline.endpoint.price_is_known and summary["requests"]:
         fresh, _, output = pipeline.endpoint.prices
         say(
-            f"No price is known for {pipeline.endpoint.model}, so it counts at {fresh:g} USD in and {output:g} USD out for a million tokens."
+            f"No price is known for {pipeline.endpoint.model}, so it counts at {fresh:g} USD in and {output:g} "
+            "USD out for a million tokens."
         )
         say("Set JUDGMENTS_PRICE_INPUT and JUDGMENTS_PRICE_OUTPUT to its own, or to 0 for a local server.")
     if not pipeline.endpoint and not pipeline.imports and "issue_lists" in pipeline.stages and summary["judgments"]:

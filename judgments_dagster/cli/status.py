@@ -47,7 +47,8 @@ def status(as_json: AsJson = False) -> None:
     print_rows(by_stage, as_json=False)
     if any(counts["outdated"] for counts in stages.values()):
         say(
-            "Outdated rows come from an earlier model, prompt or parser. `judgments run --refresh PATH` pays to redo them."
+            "Outdated rows come from an earlier model, prompt or parser. `judgments run --refresh PATH` pays "
+            "to redo them."
         )
     titles = {
         "failure": "Failures",
@@ -62,7 +63,8 @@ def status(as_json: AsJson = False) -> None:
                 title=titles[kind] + (f" (the first {_SHOWN}; --json lists all)" if len(rows) == _SHOWN else ""),
             )
     say(
-        "Spent {cost_usd:.4f} of {budget_usd:g} USD in {requests:,} requests: {input_tokens:,} tokens in ({cached_tokens:,} cached), {output_tokens:,} out.".format(
-            **spent
-        )
+        (
+            "Spent {cost_usd:.4f} of {budget_usd:g} USD in {requests:,} requests: {input_tokens:,} tokens in "
+            "({cached_tokens:,} cached), {output_tokens:,} out."
+        ).format(**spent)
     )

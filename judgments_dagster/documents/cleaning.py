@@ -1,4 +1,4 @@
-"""Joins a PDF's pages into one text, without the page numbers, running lines and stamp that would break its sentences."""
+"""Joins a PDF's pages into one text, so that no page number, running line or stamp breaks a sentence."""
 
 import re
 import unicodedata

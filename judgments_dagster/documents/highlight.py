@@ -19,7 +19,7 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 def highlight_passage(
     files: list[tuple[str, str]], page_number: int, before: str, passage: str, *, masked: bool
 ) -> bytes:
-    """A PNG of the lines around the passage. `before` is the page's text up to it, which says which occurrence is meant."""
+    """A PNG of the lines around the passage. `before`, the page's text up to it, picks the occurrence."""
     with pdfplumber.open(io.BytesIO(_unchanged_file(files)), pages=[page_number + 1]) as pdf:
         page = pdf.pages[0]
         characters = [character for character in page.chars for _ in character["text"]]

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from judgments_dagster.citations import Source
@@ -83,7 +84,7 @@ def is_same_text(one: str, other: str) -> bool:
 
 def _word_pairs(text: str) -> set[tuple[str, str]]:
     words = _NOT_A_WORD.split(text.lower())
-    return set(zip(words, words[1:], strict=False))
+    return set(pairwise(words))
 
 
 def _first_court(cover: str) -> Court | None:

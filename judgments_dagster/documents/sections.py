@@ -4,12 +4,15 @@ import re
 from typing import NamedTuple
 
 _FACTS = (
-    r"svolgimento\s+del\s+(?:processo|giudizio)|(?:(?:ritenuto|premesso|rilevato|considerato|esposizione)\s+)?(?:in\s*|del\s+|dei\s+|il\s+)?fatt[oi](?:\s+di\s+causa)?"
+    r"svolgimento\s+del\s+(?:processo|giudizio)|(?:(?:ritenuto|premesso|rilevato|considerato"
+    r"|esposizione)\s+)?(?:in\s*|del\s+|dei\s+|il\s+)?fatt[oi](?:\s+di\s+causa)?"
     r"|oggetto\s+della\s+(?:domanda|controversia)|(?:concisa|succinta)\s+esposizione[\w\s]{0,70}?|premess[oa]"
 )
 _REASONS = (
-    r"(?:motivi|ragioni)(?:\s+in\s+fatto\s+e\s+(?:in\s+)?diritto)?\s+della\s+decisione|motivazion[ei](?:\s+della\s+(?:sentenza|decisione))?"
-    r"|(?:(?:considerato|ritenuto|osserva|motivi)\s+)?(?:in\s*)?diritto|(?:la\s+(?:corte|commissione)\s+)?osserva|ritenuto"
+    r"(?:motivi|ragioni)(?:\s+in\s+fatto\s+e\s+(?:in\s+)?diritto)?\s+della\s+decisione"
+    r"|motivazion[ei](?:\s+della\s+(?:sentenza|decisione))?"
+    r"|(?:(?:considerato|ritenuto|osserva|motivi)\s+)?(?:in\s*)?diritto"
+    r"|(?:la\s+(?:corte|commissione)\s+)?osserva|ritenuto"
 )
 _JOINED = rf"(?:{_FACTS})(?:\s*(?:,|e|ed)\s*(?:{_FACTS}))*(?:\s*(?:,|e|ed)\s*(?:{_REASONS}))?"
 _HEADING = re.compile(
@@ -18,23 +21,29 @@ _HEADING = re.compile(
 )
 # In capitals, a heading is one even where the line breaks were lost.
 _INLINE_HEADING = re.compile(
-    r"(?P<facts>SVOLGIMENTO DEL PROCESSO|FATTO E DIRITTO|FATTI DI CAUSA)|(?P<reasons>(?:MOTIVI|RAGIONI) DELLA DECISIONE)"
+    r"(?P<facts>SVOLGIMENTO DEL PROCESSO|FATTO E DIRITTO|FATTI DI CAUSA)"
+    r"|(?P<reasons>(?:MOTIVI|RAGIONI) DELLA DECISIONE)"
 )
 _RULING = re.compile(
-    r"\bP\s?\.?\s?Q\s?\.?\s?M\b\.?|PER (?:QUESTI|TALI) MOTIVI|^[^\w\n]*+Per (?:questi|tali) motivi[^\w\n]*$|\bp\.q\.m\.",
+    r"\bP\s?\.?\s?Q\s?\.?\s?M\b\.?|PER (?:QUESTI|TALI) MOTIVI|^[^\w\n]*+Per (?:questi"
+    r"|tali) motivi[^\w\n]*$|\bp\.q\.m\.",
     re.MULTILINE,
 )
 _RULING_WORDS = re.compile(r"definitivamente\s+(?:pronun|decid)|cos[ìi]'?\s+(?:decide|provvede)", re.IGNORECASE)
 _COVER_LINE = re.compile(
-    r"^[^\w\n]*+(?:avente ad oggetto|atti impositivi|a seguito di discussione|e visto il dispositivo|richieste delle parti|depositato il \d"
-    r"|(?:ricorrente/appellante|resistente/appellato):|proposto da\s*$|contro\s*$|(?:ed\s+)?elettivamente domiciliat|ha (?:emesso|pronunciato) la seguente).*"
+    r"^[^\w\n]*+(?:avente ad oggetto|atti impositivi|a seguito di discussione|e visto il dispositivo"
+    r"|richieste delle parti|depositato il \d"
+    r"|(?:ricorrente/appellante|resistente/appellato):|proposto da\s*$|contro\s*$"
+    r"|(?:ed\s+)?elettivamente domiciliat|ha (?:emesso|pronunciato) la seguente).*"
     r"|^- ?[A-Z][A-Z. ]{6,}.* n[.°] ?\w.*",
     re.MULTILINE | re.IGNORECASE,
 )
 _DECIDING = re.compile(
-    r"(?:^|(?<=[.:] ))\W{0,4}(?:(?:il|i)\s+ricors[oi]|l\W(?:appello|eccezione)|il\s+gravame)[^.]{0,60}?\s(?:è|e'|sono|va|vanno|deve|non\s+(?:è|merita|può)|merita|risulta|appare)\s"
+    r"(?:^|(?<=[.:] ))\W{0,4}(?:(?:il|i)\s+ricors[oi]|l\W(?:appello|eccezione)|il\s+gravame)[^.]{0,60}?\s(?:è|e'"
+    r"|sono|va|vanno|deve|non\s+(?:è|merita|può)|merita|risulta|appare)\s"
     r"[^.]{0,40}?(?:fondat|accolt|accoglim|rigettat|respint|inammissibil)"
-    r"|(?:^|(?<=[.:] ))\W{0,4}(?:(?:osserva|ritiene|rileva)\s+(?:la|questa|il|questo)\s+(?:corte|commissione|collegio|giudice)"
+    r"|(?:^|(?<=[.:] ))\W{0,4}(?:(?:osserva|ritiene|rileva)\s+(?:la|questa|il|questo)\s+(?:corte|commissione"
+    r"|collegio|giudice)"
     r"|(?:la|questa|il|questo)\s+(?:corte|commissione|collegio)[^.]{0,60}?\s(?:osserva|ritiene|rileva)\b)",
     re.IGNORECASE | re.MULTILINE,
 )

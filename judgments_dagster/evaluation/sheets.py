@@ -26,7 +26,8 @@ _NO_ISSUE = "-"
 _CELL_CHARACTERS = 32_000  # Excel's limit, less a margin
 _INSTRUCTIONS = {
     "annotator": "Your name or code. If it is empty, the file's name is used.",
-    "present": "yes if the judge decided this issue, otherwise no. For no, the citation counts and the scores stay empty.",
+    "present": "yes if the judge decided this issue, otherwise no. For no, the citation counts and the "
+    "scores stay empty.",
     "issues_missed": "How many issues of the judgment were not extracted. Only on the judgment's first row.",
     "expert_citations": "How many sources the judge relied on for this issue, in your reading.",
     "model_citations": "How many references the issue lists. Already filled in.",

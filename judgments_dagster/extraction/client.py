@@ -130,13 +130,13 @@ class LiveClient:
             self._json_schema = False
         elif isinstance(fault, faults.Unreachable) and not self._last_success:
             return tries.faults[type(fault)] < 4
-        elif isinstance(fault, faults.Transient) and self._last_success and len(self._failing) >= _WIDESPREAD:
-            if time.monotonic() - self._last_success < _OUTAGE_SECONDS and self._is_outage(fault):
-                return True
+        elif self._last_success and self._is_outage(fault) and time.monotonic() - self._last_success < _OUTAGE_SECONDS:
+            return True
         return tries.faults[type(fault)] < _PATIENCE.get(type(fault), 0)
 
     def _is_outage(self, fault: faults.Fault) -> bool:
-        return isinstance(fault, faults.Unreachable) or len(self._failing) >= max(_WIDESPREAD, self._throttle.most // 2)
+        enough = _WIDESPREAD if isinstance(fault, faults.Unreachable) else max(_WIDESPREAD, self._throttle.most // 2)
+        return isinstance(fault, faults.Transient) and len(self._failing) >= enough
 
     async def _hits_everyone(self, fault: faults.Fault) -> bool:
         if isinstance(fault, faults.Fatal | faults.SchemaRefused | faults.RateLimited):
@@ -144,7 +144,7 @@ class LiveClient:
         if isinstance(fault, faults.Unreachable) and not self._last_success:
             return True
         if isinstance(fault, faults.Transient) and self._last_success:
-            return len(self._failing) >= _WIDESPREAD and self._is_outage(fault)
+            return self._is_outage(fault)
         if self._last_success or isinstance(fault, faults.PromptWasCut):
             return False
         # Nothing has worked yet. A refusal comes sooner than a reply, so see how the others in flight end.
@@ -206,7 +206,8 @@ class LiveClient:
                 return grant
             if grant == "refused":
                 self.stopped = self.stopped or RunStopped(
-                    f"Stopped at the spending cap of {self.budget_usd:g} USD, which counts all that this store has spent. "
+                    f"Stopped at the spending cap of {self.budget_usd:g} USD, which counts all that this "
+                    "store has spent. "
                     "To go on, set JUDGMENTS_BUDGET_USD higher and run the same command."
                 )
             await asyncio.sleep(0.1)

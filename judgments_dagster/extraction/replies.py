@@ -19,7 +19,7 @@ def _not_blank(text: str) -> str:
 
 
 def _at_most(bound: str, limit: int) -> Any:
-    """A bound for servers that generate by the schema, where a small model would never stop. A longer reply is still valid."""
+    """Makes a small model stop, on servers that generate by the schema. A longer reply is still valid."""
     return Field(json_schema_extra={bound: limit})
 
 

@@ -16,26 +16,35 @@ from judgments_dagster.sides import Side, opponent
 
 _PLEA = r"(?:motiv[oi]|eccezion[ei]|censur[ae]|doglianz[ae]|rilievo|istanza|domanda|richiesta|questione)"
 _NEW_GROUND = re.compile(
-    r"[\W\d]*(?:che )?(?:(?:in )?quanto,? (?:poi,? |infine,? |invece,? )?a(?:l|ll|i|gli|lla|lle|llo)\b|per (?:quanto|cio che|quel che) (?:\w+ )?(?:riguarda|attiene|concerne)"
-    r"|(?:con riferimento|con riguardo|in ordine|in merito|in relazione|relativamente|riguardo|passando|venendo),? (?:\w+,? )?a(?:l|ll|i|gli|lla|lle)\b"
-    r"|circa (?:l|il|i|gli|la|le)\b|nel merito|in via preliminare|preliminarmente|infine|da ultimo|parimenti|ugualmente|del pari|(?:in)?fondat[oaie]\b|priv[oa] di (?:pregio|fondamento)"
-    rf"|.{{0,70}}?\b(?:(?:prim|second|terz|quart|quint|sest|ultim|ulterior|altr|restant)[oaie] {_PLEA}|(?:anche|altresi|pure|neppure|nemmeno) (?:\w+\W){{1,2}}{_PLEA})"
+    r"[\W\d]*(?:che )?(?:(?:in )?quanto,? (?:poi,? |infine,? |invece,? )?a(?:l|ll|i|gli|lla|lle|llo)\b"
+    r"|per (?:quanto|cio che|quel che) (?:\w+ )?(?:riguarda|attiene|concerne)"
+    r"|(?:con riferimento|con riguardo|in ordine|in merito|in relazione|relativamente|riguardo|passando"
+    r"|venendo),? (?:\w+,? )?a(?:l|ll|i|gli|lla|lle)\b"
+    r"|circa (?:l|il|i|gli|la|le)\b|nel merito|in via preliminare|preliminarmente|infine|da ultimo|parimenti"
+    r"|ugualmente|del pari|(?:in)?fondat[oaie]\b|priv[oa] di (?:pregio|fondamento)"
+    rf"|.{{0,70}}?\b(?:(?:prim|second|terz|quart|quint|sest|ultim|ulterior|altr|restant)[oaie] {_PLEA}"
+    rf"|(?:anche|altresi|pure|neppure|nemmeno) (?:\w+\W){{1,2}}{_PLEA})"
     rf"|(?:l.|la |il |con il |va\w* (?:\w+ )?(?:rigettat|respint|accolt|disattes)\w (?:l.|la |il )){_PLEA})"
 )
-_TAKES_UP_A_PLEA = re.compile(rf"\b{_PLEA}|lament|eccepi|dedott|asserit|infondat|^\W*(?:ne|anche|inoltre|neppure|nemmeno|altrettanto)\b")
+_TAKES_UP_A_PLEA = re.compile(
+    rf"\b{_PLEA}|lament|eccepi|dedott|asserit|infondat|^\W*(?:ne|anche|inoltre|neppure|nemmeno|altrettanto)\b"
+)
 _CONCLUDES = re.compile(r"\b(?:dunque|pertanto|quindi|percio|consegu)")
 _COSTS = re.compile(
     r"\bspese\b.{0,80}(?:soccomben|compens|liquid|giudizio|lite\b)|(?:soccomben|compens|nulla).{0,80}\bspese\b"
 )
 _BY_A_PARTY = re.compile(
-    r"(?:ricorrent|appellant|contribuent|resistent|ufficio|agenzia|societa|comune)\w*,? (?:\w+ ){0,2}(?:lament|eccep|deduc|dedott|sost(?:ien|en)|invoc|censur|si duole|denunc)"
+    r"(?:ricorrent|appellant|contribuent|resistent|ufficio|agenzia|societa|comune)\w*,? (?:\w+ ){0,2}(?:lament"
+    r"|eccep|deduc|dedott|sost(?:ien|en)|invoc|censur|si duole|denunc)"
 )
 _DECIDES = re.compile(
     r"(?P<fails>infondat|rigett|resping|respint|disatte[sn]|inammissibil|priv[oaie] di (?:pregio|fondamento)"
-    r"|non (?:\w+ ){0,3}(?:accol|accogli|fondat|condivi|pregio)|non coglie)|(?P<holds>\bfondat[oaie]\b(?! su)|accolt[oaie]\b|accogli)"
+    r"|non (?:\w+ ){0,3}(?:accol|accogli|fondat|condivi|pregio)|non coglie)|(?P<holds>\bfondat[oaie]\b(?! su)"
+    r"|accolt[oaie]\b|accogli)"
 )
 _OFFICES_PLEA = re.compile(
-    r"(?:sollevat|formulat|propost|avanzat)\w (?:\w+ ){0,3}(?:ufficio|agenzia|resistente|appellat|comune)|(?:eccezione|tesi) (?:\w+ ){0,2}(?:inammissibilita|dell.(?:agenzia|ufficio))"
+    r"(?:sollevat|formulat|propost|avanzat)\w (?:\w+ ){0,3}(?:ufficio|agenzia|resistente|appellat|comune)"
+    r"|(?:eccezione|tesi) (?:\w+ ){0,2}(?:inammissibilita|dell.(?:agenzia|ufficio))"
 )
 _WORD = re.compile(r"[a-z]{5,}")
 _SHORTEST_GROUND = 150  # characters; "Il ricorso è infondato." only announces what follows
@@ -91,7 +100,11 @@ def _grounds(sentences: list[Sentence]) -> list[tuple[Subject, list[Sentence]]]:
     for passage in passages:
         current = subject_of(passage) or (MERITS if "merito" in passage[0].folded[:40] else current)
         grounds.setdefault(current, []).extend(passage)
-    if len(grounds) > 1 and next(iter(grounds)) is MERITS and not any("merito" in s.folded[:40] for s in grounds[MERITS]):
+    if (
+        len(grounds) > 1
+        and next(iter(grounds)) is MERITS
+        and not any("merito" in s.folded[:40] for s in grounds[MERITS])
+    ):
         preface = grounds.pop(MERITS)
         next(iter(grounds.values()))[:0] = preface
     return list(grounds.items())

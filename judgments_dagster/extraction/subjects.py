@@ -27,7 +27,7 @@ def subject_of(passage: list[Sentence]) -> Subject | None:
     """The opening sentence, where the judge names the ground, counts most."""
     whole = " ".join(sentence.folded for sentence in passage)
     scores = Counter({subject: len(subject.cues.findall(whole)) for subject in _SUBJECTS})
-    scores.update({subject: 3 for subject in subjects_named(passage[0])})
+    scores.update(dict.fromkeys(subjects_named(passage[0]), 3))
     subject, score = scores.most_common(1)[0]
     return subject if score >= 2 else None
 

@@ -22,7 +22,12 @@ def index_issues(work: Work) -> Result:
         rows.append(
             {"issue": issue.id, "in_favour_of": issue.in_favour_of, "length": words.count(" ") + 1, "prose": words}
         )
-    return Result(versions.DERIVED, json.dumps({"words": [row["length"] for row in rows]}), {"issues": len(rows)}, {"searchable_issues": rows})
+    return Result(
+        versions.DERIVED,
+        json.dumps({"words": [row["length"] for row in rows]}),
+        {"issues": len(rows)},
+        {"searchable_issues": rows},
+    )
 
 
 def link_citations(work: Work) -> Result:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from pydantic_core import from_json
+
 from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.documents.judgment import Judgment, structure
 from judgments_dagster.exchange.xml import schema_error, write_xml
@@ -80,17 +82,13 @@ def filter_citations(whitelist: Whitelist, work: Work) -> Result:
     principle_claims = [
         {"claim": claim, "bearing": whitelist.bearing(claim), "whitelist": whitelist.digest} for claim in sorted(claims)
     ]
-    before = (
-        Filtered.model_validate_json(work.data["filtered_citations"]).verdicts
-        if "filtered_citations" in work.data
-        else []
-    )
     data = Filtered(extraction=extraction, verdicts=verdicts).model_dump_json()
     return Result(
-        versions.FILTER, data, figures, {"principle_claims": principle_claims}, _changed_verdicts(before, verdicts)
+        versions.FILTER, data, figures, {"principle_claims": principle_claims}, _changed_verdicts(work, verdicts)
     )
 
 
-def _changed_verdicts(before: list[Verdict], after: list[Verdict]) -> int:
-    earlier = {(v.issue, v.field, v.reference, v.text): v.verdict for v in before}
+def _changed_verdicts(work: Work, after: list[Verdict]) -> int:
+    before = from_json(work.data["filtered_citations"])["verdicts"] if "filtered_citations" in work.data else []
+    earlier = {(v["issue"], v["field"], v["reference"], v["text"]): v["verdict"] for v in before}
     return sum(earlier.get((v.issue, v.field, v.reference, v.text), v.verdict) != v.verdict for v in after)

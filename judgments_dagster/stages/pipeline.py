@@ -86,9 +86,8 @@ class Pipeline:
             )
         if report.computed >= _WORTH_A_WORKER:
             # The next stage's plan needs to know that the tables have grown, and autovacuum takes a minute to notice.
-            self.store.query(
-                f"analyze (skip_locked) {', '.join(['judgments, selected_judgments', f'{stage} (judgment_id, version)', *self.tables[stage].children])}"
-            )
+            grown = ["judgments", "selected_judgments", f"{stage} (judgment_id, version)", *self.tables[stage].children]
+            self.store.query(f"analyze (skip_locked) {', '.join(grown)}")
         if stage == "search_index" and report.computed:
             search.update_word_shares(self.store)
         self.reports[stage] = report

@@ -140,7 +140,8 @@ class _Admission:
         return int(row.id)
 
     def _replace(self, id_: int, arrival: Arrival) -> int:
-        sql = "update judgments set wording = :wording, filed_on = :filed_on where id = :id returning id, name, path, wording"
+        sql = """update judgments set wording = :wording, filed_on = :filed_on where id = :id
+            returning id, name, path, wording"""
         (row,) = run(self.connection, sql, id=id_, wording=arrival.wording, filed_on=arrival.identity.filed_on)
         self.judgments[row.name], self.new_rows[id_] = row, arrival.raw
         return id_

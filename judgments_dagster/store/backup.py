@@ -22,7 +22,8 @@ def dump(store: Store, file: Path) -> None:
 
 def load(store: Store, file: Path) -> int:
     if store.query(
-        "(select 1 from judgments limit 1) union all (select 1 from replies limit 1) union all (select 1 from portal_metadata limit 1)"
+        """(select 1 from judgments limit 1) union all (select 1 from replies limit 1)
+        union all (select 1 from portal_metadata limit 1)"""
     ):
         raise JudgmentsError(
             "This store is not empty. Restore into a new one: set JUDGMENTS_HOME or JUDGMENTS_DATABASE_URL."

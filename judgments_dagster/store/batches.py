@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-
 from judgments_dagster.extraction.request import Request
 from judgments_dagster.store.database import Row, Store
 
@@ -22,7 +21,8 @@ def note_exported(store: Store, requests: Sequence[Request[Any]]) -> None:
         for r in requests
     ]
     store.query(
-        "insert into batch_requests select * from jsonb_populate_recordset(null::batch_requests, cast(:rows as jsonb)) on conflict do nothing",
+        """insert into batch_requests select *
+        from jsonb_populate_recordset(null::batch_requests, cast(:rows as jsonb)) on conflict do nothing""",
         rows=json.dumps(rows),
     )
 
@@ -42,14 +42,18 @@ def save_results(store: Store, run_id: str, results: list[dict[str, Any]]) -> No
     """A line's `id` is a digest of the line, so importing a file twice counts its cost once."""
     store.query(
         """with results as (
-            select * from jsonb_to_recordset(cast(:results as jsonb)) r(id uuid, request text, judgment_id bigint, stage text, model text,
+            select * from jsonb_to_recordset(cast(:results as jsonb)) r(id uuid, request text, judgment_id bigint,
+                stage text, model text,
                 content text, error text, input_tokens int, cached_tokens int, output_tokens int, cost_usd float)
         ), counted as (
-            insert into requests (id, run, request, judgment_id, stage, model, input_tokens, cached_tokens, output_tokens, cost_usd, error)
-            select id, :run, request, judgment_id, stage, model, input_tokens, cached_tokens, output_tokens, cost_usd, error from results
+            insert into requests (id, run, request, judgment_id, stage, model, input_tokens, cached_tokens,
+                output_tokens, cost_usd, error)
+            select id, :run, request, judgment_id, stage, model, input_tokens, cached_tokens, output_tokens, cost_usd,
+                error from results
             on conflict do nothing returning cost_usd
         ), total as (update spending set usd = usd + (select coalesce(sum(cost_usd), 0) from counted))
-        insert into replies (request, model, content) select request, model, content from results where content is not null on conflict do nothing""",
+        insert into replies (request, model, content) select request, model, content from results
+        where content is not null on conflict do nothing""",
         results=json.dumps(results),
         run=run_id,
     )

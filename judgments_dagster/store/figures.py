@@ -4,20 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-
 from judgments_dagster.store.database import Row, Store
 from judgments_dagster.store.rows import Table
 from judgments_dagster.store.scope import Scope
 
 Figures = dict[str, float]
-_SPENDING = """count(*) as requests, coalesce(sum(input_tokens), 0) as input_tokens, coalesce(sum(cached_tokens), 0) as cached_tokens,
+_SPENDING = """count(*) as requests, coalesce(sum(input_tokens), 0) as input_tokens,
+    coalesce(sum(cached_tokens), 0) as cached_tokens,
     coalesce(sum(output_tokens), 0) as output_tokens, coalesce(sum(cost_usd), 0) as cost_usd"""
 
 
 def by_partition(store: Store, stage: str, scope: Scope, paid_at: Sequence[str] = ()) -> dict[str, Figures]:
     figures: dict[str, Figures] = defaultdict(lambda: {"judgments": 0, "failures": 0})
     queries = [
-        f"""select j.partition, f.key, sum(cast(f.value as bigint)) from judgments j join {stage} s on s.judgment_id = j.id,
+        f"""select j.partition, f.key, sum(cast(f.value as bigint)) from judgments j
+        join {stage} s on s.judgment_id = j.id,
         jsonb_each(s.figures || '{{"judgments": 1}}') f where {scope.condition} group by 1, 2""",
         f"""select j.partition, 'failures', count(*) from judgments j join failures f on f.judgment_id = j.id
         where f.stage = :stage and {scope.condition} group by 1""",
@@ -52,7 +53,8 @@ def samples(store: Store, stage: str, partitions: list[str], path: str) -> dict[
 
 
 def usual_share_removed(store: Store) -> float:
-    sql = """select sum((figures ->> 'removed')::float) / nullif(sum((figures ->> 'removed')::int + (figures ->> 'kept')::int
+    sql = """select sum((figures ->> 'removed')::float) /
+        nullif(sum((figures ->> 'removed')::int + (figures ->> 'kept')::int
         + (figures ->> 'repaired')::int), 0) from (select figures from filtered_citations limit 20000) sample"""
     return float(store.query(sql)[0][0] or 0)
 
@@ -79,16 +81,16 @@ def spending(store: Store, run_id: str | None = None) -> dict[str, Any]:
     ]._asdict()
 
 
-def failures(
-    store: Store, limit: int | None, stage: str | None = None, scope: Scope | None = None
-) -> Sequence[Row]:
+def failures(store: Store, limit: int | None, stage: str | None = None, scope: Scope | None = None) -> Sequence[Row]:
     sql = f"""select f.stage, f.subject, f.cause from failures f left join judgments j on j.id = f.judgment_id
-        where f.stage = coalesce(:stage, f.stage) and (j.id is null or {scope.condition if scope else "true"}) order by 1, 2 limit :limit"""
+        where f.stage = coalesce(:stage, f.stage) and (j.id is null or {scope.condition if scope else "true"})
+        order by 1, 2 limit :limit"""
     return store.query(sql, stage=stage, limit=limit, **(scope.parameters if scope else {}))
 
 
 def conflicts(store: Store, scope: Scope, limit: int | None) -> Sequence[Row]:
-    sql = f"""select f.path, f.conflict as claims, j.name as stored_as from files f join judgments j on j.id = f.judgment_id
+    sql = f"""select f.path, f.conflict as claims, j.name as stored_as from files f
+        join judgments j on j.id = f.judgment_id
         where f.conflict is not null and {scope.condition} order by f.path limit :limit"""
     return store.query(sql, limit=limit, **scope.parameters)
 

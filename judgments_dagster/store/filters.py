@@ -22,7 +22,8 @@ class Filters(NamedTuple):
             "j.court = any(:courts)": self.court,
             "j.degree = :degree": self.degree,
             f"{issues}.in_favour_of = :outcome": issues and self.outcome,
-            "j.name in (select name from portal_metadata where strpos(lower(subject), lower(:subject)) > 0)": self.subject,
+            "j.name in (select name from portal_metadata where strpos(lower(subject), "
+            "lower(:subject)) > 0)": self.subject,
         }
         return " and ".join(["true", *(sql for sql, value in conditions.items() if value)])
 

@@ -50,8 +50,11 @@ def scan_inbox(store: Store, inbox: Path, deliver: Callable[[list[str]], None]) 
         "delete from inbox_folders where path = any(:gone)", gone=[path for path in known if path not in signatures]
     )
     store.query(
-        """insert into inbox_folders select * from unnest(cast(:path as text[]), cast(:signature as text[]), cast(:seen_until as bigint[]), cast(:checked_at as bigint[]))
-        on conflict (path) do update set (signature, seen_until, checked_at) = (excluded.signature, excluded.seen_until, excluded.checked_at)""",
+        """insert into inbox_folders select *
+        from unnest(cast(:path as text[]), cast(:signature as text[]), cast(:seen_until as bigint[]),
+            cast(:checked_at as bigint[]))
+        on conflict (path) do update set (signature, seen_until, checked_at) = (excluded.signature,
+            excluded.seen_until, excluded.checked_at)""",
         **{name: [getattr(folder, name) for folder in checked] for name in _Folder._fields},
     )
 

@@ -74,11 +74,13 @@ class Ledger:
             run(
                 self.connection,
                 """with settled as (
-                    select * from jsonb_to_recordset(cast(:rows as jsonb)) r(id uuid, model text, request text, content text, error text,
+                    select * from jsonb_to_recordset(cast(:rows as jsonb)) r(id uuid, model text, request text,
+                        content text, error text,
                         input_tokens int, cached_tokens int, output_tokens int, cost_usd float)
                 ), total as (update spending set usd = usd + :difference
                 ), kept as (
-                    insert into replies (request, model, content) select request, model, content from settled where content is not null
+                    insert into replies (request, model, content) select request, model, content from settled
+                    where content is not null
                     on conflict do nothing
                 )
                 update requests set (backend, input_tokens, cached_tokens, output_tokens, cost_usd, error)

@@ -1,8 +1,6 @@
 """Queries on the citation network. Every count is of issues."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
-
 
 from judgments_dagster.citations import find_citations
 from judgments_dagster.errors import JudgmentsError
@@ -17,7 +15,10 @@ _LABEL = "(select label from citation_edges where source = counted.source limit 
 
 
 def _edges(filters: Filters) -> str:
-    return f"citation_edges e {'join judgments j on j.id = e.judgment_id' if any(filters) else ''} where {filters.condition('e')}"
+    return (
+        f"citation_edges e {'join judgments j on j.id = e.judgment_id' if any(filters) else ''} where "
+        f"{filters.condition('e')}"
+    )
 
 
 def find_source(store: Store, written: str) -> Row:
@@ -50,7 +51,8 @@ def use_by_year(store: Store, source: str, filters: Filters) -> Rows:
 
 def cited_with(store: Store, source: str, filters: Filters, limit: int) -> Rows:
     counted = f"""select other.source, count(*) as issues from citation_edges other
-        join (select e.judgment_id, e.issue from {_edges(filters)} and e.source = :source) own using (judgment_id, issue)
+        join (select e.judgment_id, e.issue from {_edges(filters)} and e.source = :source) own
+        using (judgment_id, issue)
         where other.source <> :source group by 1 order by 2 desc, 1 limit :limit"""
     return store.query(
         f"select {_LABEL}, counted.* from ({counted}) counted order by issues desc, source",
@@ -66,7 +68,8 @@ def most_cited_together(store: Store, filters: Filters, limit: int) -> Rows:
         where own.source < other.source group by 1, 2 order by 3 desc, 1, 2 limit :limit"""
     other_label = "(select label from citation_edges where source = counted.other_source limit 1) as other_label"
     return store.query(
-        f"select {_LABEL}, {other_label}, counted.* from ({counted}) counted order by issues desc, source, other_source",
+        f"""select {_LABEL}, {other_label}, counted.* from ({counted}) counted
+        order by issues desc, source, other_source""",
         limit=limit,
         **filters.parameters,
     )
@@ -76,7 +79,8 @@ def relying_issues(store: Store, source: str, limit: int, offset: int) -> Rows:
     return store.query(
         """select j.name as judgment, j.court, j.number, j.year, j.filed_on, e.issue, e.in_favour_of, e.reason,
             (select text from issues i where (i.judgment, i.issue) = (j.name, e.issue)) as text from (
-            select * from citation_edges where source = :source order by year desc nulls last, judgment_id, issue limit :limit offset :offset) e
+            select * from citation_edges where source = :source order by year desc nulls last, judgment_id, issue
+            limit :limit offset :offset) e
         join judgments j on j.id = e.judgment_id order by e.year desc nulls last, e.judgment_id, e.issue""",
         source=source,
         limit=limit,
@@ -89,7 +93,8 @@ def related_judgments(store: Store, name: str) -> Rows:
     return store.query(
         """select 'reviews' as relation, reviewed as judgment from appeal_links where appeal = :name and in_corpus
         union select 'reviewed by', appeal from appeal_links where reviewed = :name
-        union (select 'cited by', j.name from citation_edges e join judgments j on j.id = e.judgment_id where e.cited_name = :name limit 50)
+        union (select 'cited by', j.name from citation_edges e join judgments j on j.id = e.judgment_id
+        where e.cited_name = :name limit 50)
         order by 1, 2""",
         name=name,
     )
@@ -97,12 +102,14 @@ def related_judgments(store: Store, name: str) -> Rows:
 
 def graph_sources(store: Store, filters: Filters) -> Iterator[Row]:
     sql = f"""select e.source, min(e.label) as label, min(e.type) as type, count(*) as issues,
-        (select name from judgments where name = min(e.cited_name)) as cited_judgment from {_edges(filters)} group by 1 order by 1"""
+        (select name from judgments where name = min(e.cited_name)) as cited_judgment from {_edges(filters)}
+        group by 1 order by 1"""
     return store.stream(sql, **filters.parameters)
 
 
 def graph_edges(store: Store, filters: Filters) -> Iterator[Row]:
-    sql = f"select j.name, e.issue, e.source, e.reason from citation_edges e join judgments j on j.id = e.judgment_id where {filters.condition('e')} order by 1, 2, 3"
+    sql = f"""select j.name, e.issue, e.source, e.reason from citation_edges e
+        join judgments j on j.id = e.judgment_id where {filters.condition("e")} order by 1, 2, 3"""
     return store.stream(sql, **filters.parameters)
 
 

@@ -16,10 +16,13 @@ def save_metadata(store: Store, records: Iterable[dict[str, Any]]) -> int:
             count += len(batch)
             run(
                 connection,
-                """insert into portal_metadata select * from jsonb_populate_recordset(null::portal_metadata, cast(:records as jsonb))
+                """insert into portal_metadata select *
+                from jsonb_populate_recordset(null::portal_metadata, cast(:records as jsonb))
                 on conflict (name) do update set (subject, value_eur, outcome, link) = (
-                    coalesce(excluded.subject, portal_metadata.subject), coalesce(excluded.value_eur, portal_metadata.value_eur),
-                    coalesce(excluded.outcome, portal_metadata.outcome), coalesce(excluded.link, portal_metadata.link))""",
+                    coalesce(excluded.subject, portal_metadata.subject),
+                        coalesce(excluded.value_eur, portal_metadata.value_eur),
+                    coalesce(excluded.outcome, portal_metadata.outcome),
+                        coalesce(excluded.link, portal_metadata.link))""",
                 records=json.dumps(list(batch.values())),
             )
     return count

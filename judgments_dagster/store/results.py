@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.privacy import mask
@@ -77,11 +76,13 @@ def stored_judgment(store: Store, name: str, *, masked: bool) -> WholeJudgment |
 
 def pdf_files(store: Store, name: str) -> list[tuple[str, str]]:
     """The paths at which the judgment's PDF was seen, the likeliest first, each with the hash that it had."""
-    sql = """select f.path, f.file_hash from judgments j join files f on f.judgment_id = j.id join raw_pdfs r on r.judgment_id = j.id
+    sql = """select f.path, f.file_hash from judgments j join files f on f.judgment_id = j.id
+        join raw_pdfs r on r.judgment_id = j.id
         where j.name = :name and r.data -> 'is_pdf' = 'true' order by f.path <> j.path, f.path"""
     return [(row.path, row.file_hash) for row in store.query(sql, name=name)]
 
 
 def sample_names(store: Store, size: int, seed: int) -> list[str]:
-    sql = "select j.name from judgments j join filtered_citations f on f.judgment_id = j.id order by md5(:seed || j.name) limit :size"
+    sql = """select j.name from judgments j join filtered_citations f on f.judgment_id = j.id
+        order by md5(:seed || j.name) limit :size"""
     return [row.name for row in store.query(sql, seed=f"{seed}:", size=size)]

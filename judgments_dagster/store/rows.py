@@ -44,7 +44,8 @@ class Table:
     @property
     def outdated(self) -> str:
         return f"""(own.judgment_id is null or own.inputs <> {self.inputs}
-            or (own.version <> all(:versions) and (own.version ^@ '{FREE}' or (:refresh and own.version ^@ '{PAID}'))))"""
+            or (own.version <> all(:versions)
+            and (own.version ^@ '{FREE}' or (:refresh and own.version ^@ '{PAID}'))))"""
 
 
 class Work(NamedTuple):
@@ -108,31 +109,36 @@ def write(connection: Connection, table: Table, results: Sequence[tuple[int, str
     """Stores (judgment, inputs, result), unless the inputs changed while it was being computed."""
     if not results:
         return
-    ids, digests = [id_ for id_, _, _ in results], [digest(result.data) for _, _, result in results]
+    ids = [id_ for id_, _, _ in results]
+    stored = run(connection, f"select judgment_id, digest from {table.name} where judgment_id = any(:ids)", ids=ids)
+    before = {row.judgment_id: row.digest for row in stored}
+    after = {id_: digest(result.data) for id_, _, result in results}
     # Deleted rather than updated, so that the rows that hang on it go too.
-    run(
-        connection,
-        f"""delete from {table.name} own using unnest(cast(:ids as bigint[]), cast(:digests as text[])) new(id, digest)
-        where own.judgment_id = new.id and own.judgment_id = any(:ids) and own.digest <> new.digest""",
-        ids=ids,
-        digests=digests,
-    )
-    # One JSON document, which psycopg sends faster than arrays of long texts.
+    changed = [id_ for id_ in before if before[id_] != after[id_]]
+    run(connection, f"delete from {table.name} where judgment_id = any(:changed)", changed=changed)
+    # One JSON document, which psycopg sends faster than arrays of long texts. Data that is already there stays out.
     records = ",".join(
-        f'{{"id":{id_},"inputs":"{inputs}","version":"{result.version}","digest":"{own}","figures":{json.dumps(result.figures)},"data":{result.data}}}'
-        for (id_, inputs, result), own in zip(results, digests, strict=True)
+        json.dumps(
+            {"id": id_, "inputs": inputs, "version": result.version, "digest": after[id_], "figures": result.figures}
+        )[:-1]
+        + f', "data": {"null" if before.get(id_) == after[id_] else result.data}}}'
+        for id_, inputs, result in results
     )
-    joins = " ".join(
-        f"join {source} on {source}.judgment_id = new.id and {source}.judgment_id = any(:ids)"
-        for source in table.follows
-    )
+    joins = " ".join(f"join {t} on {t}.judgment_id = new.id and {t}.judgment_id = any(:ids)" for t in table.follows)
     written = run(
         connection,
-        f"""insert into {table.name} select new.id, new.inputs, new.version, new.digest, new.figures, new.data
-        from jsonb_to_recordset(cast(:records as jsonb)) new(id bigint, inputs text, version text, digest text, figures jsonb, data jsonb)
-        {joins} where new.inputs = {table.inputs or "new.inputs"}
-        on conflict (judgment_id) do update set inputs = excluded.inputs, version = excluded.version, figures = excluded.figures
-        returning judgment_id""",
+        f"""with current as (
+            select new.* from jsonb_to_recordset(cast(:records as jsonb))
+                new(id bigint, inputs text, version text, digest text, figures jsonb, data jsonb)
+            {joins} where new.inputs = {table.inputs or "new.inputs"}
+        ), renewed as (
+            update {table.name} set (inputs, version, figures) = (c.inputs, c.version, c.figures)
+            from current c where judgment_id = c.id and judgment_id = any(:ids) and c.data is null returning judgment_id
+        ), added as (
+            insert into {table.name} select * from current where data is not null
+            on conflict do nothing returning judgment_id
+        )
+        select * from renewed union all select * from added""",
         records=f"[{records}]",
         ids=ids,
     )
@@ -148,7 +154,8 @@ def write(connection: Connection, table: Table, results: Sequence[tuple[int, str
         if rows:
             run(
                 connection,
-                f"insert into {child} select {columns} from jsonb_array_elements(cast(:rows as jsonb)) j, jsonb_populate_record(null::{child}, j) r",
+                f"""insert into {child} select {columns}
+                from jsonb_array_elements(cast(:rows as jsonb)) j, jsonb_populate_record(null::{child}, j) r""",
                 rows=json.dumps(rows),
             )
     run(connection, "delete from failures where stage = :stage and judgment_id = any(:ids)", stage=table.name, ids=ids)

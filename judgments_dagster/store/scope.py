@@ -1,5 +1,6 @@
 """Which judgments a run is about: all, some partitions, or the files that it was given."""
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,9 +35,10 @@ def select_paths(store: Store, paths: Iterable[Path | str]) -> Scope:
     _drop_abandoned(store)
     selection = uuid4().hex
     store.query(
-        "insert into selected_paths (selection, path, place) select :selection, * from unnest(cast(:paths as text[])) with ordinality",
+        """insert into selected_paths (selection, path, place) select :selection, *
+        from unnest(cast(:paths as text[])) with ordinality""",
         selection=selection,
-        paths=[str(path) for path in paths],
+        paths=[os.fsencode(path).decode(errors="replace") for path in paths],
     )
     return Scope(selection=selection)
 

@@ -57,11 +57,13 @@ def update_word_shares(store: Store) -> None:
     known = store.query("select issues from word_shares where word = ''")
     if not issues or (known and issues > 200 and abs(issues - known[0].issues) < known[0].issues / 10):
         return
-    sample = f"select words, length from searchable_issues tablesample system ({min(100, 100 * _SAMPLE / issues)}) repeatable (1)"
+    sample = f"""select words, length
+        from searchable_issues tablesample system ({min(100, 100 * _SAMPLE / issues)}) repeatable (1)"""
     store.query(
         f"""lock table word_shares in exclusive mode; delete from word_shares;
         with sample as (select count(*) as size, avg(length) as length from ({sample}) s)
-        insert into word_shares select word, ndoc::real / size, {issues} from ts_stat('select words from ({sample}) s'), sample
+        insert into word_shares select word, ndoc::real / size, {issues}
+        from ts_stat('select words from ({sample}) s'), sample
         union all select '', length, {issues} from sample where size > 0"""
     )
 
@@ -71,7 +73,8 @@ def search(store: Store, query: str, filters: Filters, limit: int, *, masked: bo
     if len(query) > MAX_QUERY_CHARACTERS:
         raise JudgmentsError(f"The query is longer than the limit of {MAX_QUERY_CHARACTERS:,} characters")
     words = store.query(
-        """select w.lexeme as word, coalesce(s.share, 0.5 / least(total.issues, :sample)) as share, total.issues, total.share as length
+        """select w.lexeme as word, coalesce(s.share, 0.5 / least(total.issues, :sample)) as share, total.issues,
+            total.share as length
         from unnest(to_tsvector('italian', :words)) w left join word_shares s on s.word = w.lexeme, word_shares total
         where total.word = '' order by 2, 1 limit 40""",
         words=plain_words(query),
@@ -84,14 +87,18 @@ def search(store: Store, query: str, filters: Filters, limit: int, *, masked: bo
     )
     is_only_citations = bool(nodes) and len(plain_words(rest).split()) < 3
     parameters: dict[str, Any] = filters.parameters
-    source = f"searchable_issues s {'join judgments j on j.id = s.judgment_id' if any(filters) else ''} where {filters.condition('s')}"
+    source = (
+        f"searchable_issues s {'join judgments j on j.id = s.judgment_id' if any(filters) else ''} where "
+        f"{filters.condition('s')}"
+    )
     candidates = [_relying_on(nodes, source, parameters)] if nodes else []
     if words and not is_only_citations:
         queries = _word_queries([(row.word, row.share * row.issues) for row in words], words[0].issues)
         for place, (tsquery, most) in enumerate(queries):
             parameters[f"query{place}"] = tsquery
             candidates.append(
-                f"select s.ctid as row, 0 as relies from {source} and s.words @@ cast(:query{place} as tsquery) limit {most}"
+                f"""select s.ctid as row, 0 as relies from {source} and s.words @@ cast(:query{place} as tsquery)
+                limit {most}"""
             )
     if not candidates:
         return []
@@ -126,7 +133,8 @@ def _relying_on(nodes: list[SourceNode], source: str, parameters: dict[str, Any]
     parameters["sources"] = [node.source for node in nodes if node.source != node.work]
     parameters["works"] = [node.work for node in nodes if node.source == node.work]
     edges = "select judgment_id, issue from citation_edges where source = any(:sources) or work = any(:works)"
-    return f"select s.ctid as row, 1 as relies from {source} and (s.judgment_id, s.issue) in ({edges}) limit {_SCORED // 2}"
+    return f"""select s.ctid as row, 1 as relies from {source} and (s.judgment_id, s.issue) in ({edges})
+        limit {_SCORED // 2}"""
 
 
 def _word_queries(words: list[tuple[str, float]], issues: int) -> list[tuple[str, int]]:

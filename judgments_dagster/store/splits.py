@@ -53,7 +53,8 @@ def _assign_next(store: Store, after: int) -> int | None:
             )
             taken |= {band: splits[judgment_id] for band in own if band not in taken}
         for table, rows in (("splits", splits), ("split_bands", taken)):
-            sql = f"insert into {table} select * from unnest(cast(:keys as bigint[]), cast(:splits as text[])) on conflict do nothing"
+            sql = f"""insert into {table} select * from unnest(cast(:keys as bigint[]), cast(:splits as text[]))
+                on conflict do nothing"""
             run(connection, sql, keys=list(rows), splits=list(rows.values()))
     return max(bands, default=None)
 
@@ -62,7 +63,7 @@ def _bands(text: str) -> list[int]:
     words = _WORD.findall(text.lower())
     shingles = map(" ".join, zip(*(words[offset:] for offset in range(_SHINGLE)), strict=False))
     hashes = sorted(map(crc32, map(str.encode, shingles)), reverse=True) or [crc32(text.encode())]
-    # One hash function, with the smallest value in each of its bins. A short text fills the empty bins with its smallest.
+    # The smallest hash in each bin. A short text fills its empty bins with its smallest of all.
     smallest = {value % (_BANDS * _ROWS): value for value in hashes}
     signature = [smallest.get(bin_, hashes[-1]) for bin_ in range(_BANDS * _ROWS)]
     rows = [repr(signature[band::_BANDS]).encode() for band in range(_BANDS)]

@@ -158,9 +158,8 @@ def _finding(
     claimed = claim.source
     doubts = []
     if provision != claim.provision:
-        doubts.append(
-            f"does not give its {standard_form(Source('act'), tuple(step for step in claim.provision if step not in provision))}"
-        )
+        missing = tuple(step for step in claim.provision if step not in provision)
+        doubts.append(f"does not give its {standard_form(Source('act'), missing)}")
     if claimed.date and claimed.date != source.date:
         doubts.append("does not give this date")
     if claimed.year and claimed.year != source.year:
@@ -174,7 +173,7 @@ def _finding(
 
 
 def _under_another_type(claim: Citation, evidence: Evidence) -> Finding | None:
-    """ "d.l. 546/1992" for "d.lgs. 546/1992"."""
+    """Repairs "d.l. 546/1992" to "d.lgs. 546/1992"."""
     source = claim.source
     if not (source.number and source.year):
         return None

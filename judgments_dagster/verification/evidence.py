@@ -57,5 +57,5 @@ class Evidence:
         return covered
 
     def is_spoken_for(self, position: int) -> bool:
-        """Whether these characters already belong to a citation that the parser identified, or to the judgment's own."""
+        """Whether this place belongs to an identified citation, or to the case's own numbers."""
         return any(c.start <= position < c.end and (c.role != "authority" or c.id) for c in self._citations)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,7 +20,8 @@ MARKER = "[citazione rimossa]"
 _GLOSS = re.compile(r"\([^()]*\)")
 _NAMES_A_PRINCIPLE = re.compile(r"\W*principi[oi]?\b(?! di diritto)", re.IGNORECASE)
 _NAMES_AN_ACT = re.compile(
-    r"\b(?:legge|decreto|codice|statuto|regolamento|convenzione|trattato|direttiva|circolare|delibera|testo unico|tariffa|costituzione|cedu|ccnl)",
+    r"\b(?:legge|decreto|codice|statuto|regolamento|convenzione|trattato|direttiva|circolare|delibera"
+    r"|testo unico|tariffa|costituzione|cedu|ccnl)",
     re.IGNORECASE,
 )
 _NAMES_A_COURT = re.compile(
@@ -97,7 +98,8 @@ class _IssueFilter:
                     end=finding.end,
                 )
         issue = issue.model_copy(update={"references": list(kept.values())})
-        return issue.rewrite_prose(lambda field, prose: self._clean_prose(issue, field, prose))
+        # The members of a bundle share their reason, which is judged once.
+        return issue.rewrite_prose(cache(partial(self._clean_prose, issue)))
 
     def _record(self, issue: Issue, field: str, reference_id: str | None, judged: _Judged) -> None:
         finding = judged.finding
@@ -158,8 +160,14 @@ class _IssueFilter:
                 # The act was the parser's inference, not the model's word.
                 finding = self._judge_act(replace(claim, source=Source("act")))
         # A section, a second date or an impossible year, which the standard form leaves out.
-        unparsed = [number for digits in DIGITS.findall(written if in_prose else words) if (number := digits.lstrip("0")) not in parsed]
-        if finding.verdict == "kept" and (foreign := [number for number in unparsed if number not in self.evidence.numbers]):
+        unparsed = [
+            number
+            for digits in DIGITS.findall(written if in_prose else words)
+            if (number := digits.lstrip("0")) not in parsed
+        ]
+        if finding.verdict == "kept" and (
+            foreign := [number for number in unparsed if number not in self.evidence.numbers]
+        ):
             finding = finding._replace(verdict="repaired", reason=f"the judgment does not have its number {foreign[0]}")
         return _Judged(claim.kind, written, claim.id, finding)
 

@@ -20,7 +20,8 @@ _NAME_REACH = 60  # characters from a type's name to its number
 _ARTICLE_REACH = 100
 _COURT_REACH = 1200
 _OTHER_NUMBERED_THING = pattern(
-    r"(?:avvis[oi]|cartell[ae]|ricors[oi]|appell[oi]|r\.?\s?g\.?\s?[ra]?|prot|fattur[ae]|atto|pvc|verbale|dispositivo|ingiunzione"
+    r"(?:avvis[oi]|cartell[ae]|ricors[oi]|appell[oi]|r\.?\s?g\.?\s?[ra]?|prot|fattur[ae]|atto|pvc|verbale"
+    r"|dispositivo|ingiunzione"
     r"|intimazione|istanza|procedimento|modello|ruolo)\b[^;()]{0,30}$"
 )
 _DATE = pattern(rf"(?<!\d){DATE}")
@@ -111,7 +112,10 @@ def _numberings(source: Source, evidence: Evidence) -> Iterator[Span]:
         if number not in text:
             return
         # A scan may drop the slash or read it as 1 or 7.
-        after = rf"(?<!\d)0*{number}(?:[17]?{year}|\s?[^\w\s]\s?(?:\d\d?/)?(?:{year}|{year % 100:02})|\D.{{0,28}}?(?<!\d){year})(?!\d)"
+        after = (
+            rf"(?<!\d)0*{number}(?:[17]?{year}|\s?[^\w\s]\s?(?:\d\d?/)?(?:{year}|{year % 100:02})"
+            rf"|\D.{{0,28}}?(?<!\d){year})(?!\d)"
+        )
         found = re.finditer(rf"{after}|(?<!\d){year}\D{{1,8}}{number}(?![\d/])", text, re.DOTALL)
         spans = [match.span() for match in found if not _DATE.fullmatch(match[0])]
     elif source.date:
@@ -136,7 +140,12 @@ def _type_before(type_: SourceType, evidence: Evidence, position: int) -> int | 
                 len(written) > 3 and any(_resembles(written, name) for name in names)
             ):
                 known = lexicon.match(evidence.folded, start)
-                other = known and isinstance(known[0], SourceType) and known[0].key not in (type_.key, "decree") and known[1] >= words[min(index + 1, len(words) - 1)].end()
+                other = (
+                    known
+                    and isinstance(known[0], SourceType)
+                    and known[0].key not in (type_.key, "decree")
+                    and known[1] >= words[min(index + 1, len(words) - 1)].end()
+                )
                 return None if other else start
     return None
 

@@ -5,12 +5,14 @@ from functools import lru_cache
 
 from judgments_dagster.lexicon import fold, unaccent
 
-STOP_WORDS = frozenset(
-    "a ad agli ai al all alla alle allo che con cui d da dagli dai dal dall dalla dalle dallo degli dei del dell della delle "  # noqa: SIM905
-    "dello di e ed fra gli i il in l la le lo negli nei nel nell nella nelle nello o per su sugli sui sul sull sulla sulle "
-    "tra un una uno".split()
-)
+_ARTICLES_AND_PREPOSITIONS = """
+    a ad agli ai al all alla alle allo che con cui d da dagli dai dal dall dalla dalle dallo degli dei del
+    dell della delle dello di e ed fra gli i il in l la le lo negli nei nel nell nella nelle nello o per su
+    sugli sui sul sull sulla sulle tra un una uno
+"""
+STOP_WORDS = frozenset(_ARTICLES_AND_PREPOSITIONS.split())
 _FRAME = frozenset(("principio", "principi", "generale", "generali", "cd", "c"))
+_IGNORED = STOP_WORDS | _FRAME
 # Nearly every judgment has these words, mostly not as a principle.
 _EVERYDAY = frozenset(
     ("domand", "difes", "cass", "competen", "attribuzion", "motivazion", "dispositiv", "benefic", "prov", "special")
@@ -25,7 +27,7 @@ Stems = tuple[str, ...]
 
 def stems(phrase: str) -> Stems:
     words = _WORD.findall(unaccent(fold(phrase)).replace("eguaglianz", "uguaglianz"))
-    return tuple(_ENDING.sub("", word) if len(word) > 3 else word for word in words if word not in STOP_WORDS | _FRAME)
+    return tuple(_ENDING.sub("", word) if len(word) > 3 else word for word in words if word not in _IGNORED)
 
 
 @lru_cache(maxsize=4096)

@@ -56,11 +56,14 @@ def cover(
     lines = [
         "REPUBBLICA ITALIANA",
         "IN NOME DEL POPOLO ITALIANO",
-        f"{heading} {court.place.upper()} Sezione 3, riunita in udienza il 14/05/{year} alle ore 09:30 con la seguente composizione collegiale:",
+        f"{heading} {court.place.upper()} Sezione 3, riunita in udienza il 14/05/{year} alle ore 09:30 con la "
+        "seguente composizione collegiale:",
         "Giudice_1, Presidente\nGiudice_2, Relatore\nGiudice_3, Giudice",
         f"in data 14/05/{year} ha pronunciato la seguente\nSENTENZA",
-        f"- {'sul ricorso' if court.degree == 1 else 'sull’appello'} n. 1187/{int(year) - 1} depositato il 09/10/{int(year) - 1}",
-        f"proposto da\n{claimant}\ned elettivamente domiciliato presso Email_1\ncontro\n{defendant}\nelettivamente domiciliato presso Email_2",
+        f"- {'sul ricorso' if court.degree == 1 else 'sull’appello'} n. 1187/{int(year) - 1} depositato il "
+        f"09/10/{int(year) - 1}",
+        f"proposto da\n{claimant}\ned elettivamente domiciliato presso "
+        f"Email_1\ncontro\n{defendant}\nelettivamente domiciliato presso Email_2",
         "Avente ad oggetto l'impugnazione di:",
         *([f"- pronuncia sentenza n. {appealed} sez. 3\nAtti impositivi:"] if appealed else []),
         f"- {act}\na seguito di discussione in pubblica udienza",

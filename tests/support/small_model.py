@@ -20,7 +20,12 @@ def read_tensors(path):
     for name, entry in json.loads(data[8 : 8 + length]).items():
         if name != "__metadata__":
             start, end = (8 + length + offset for offset in entry["data_offsets"])
-            yield name, (np.frombuffer(data[start:end], np.uint16).astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
+            yield (
+                name,
+                (np.frombuffer(data[start:end], np.uint16).astype(np.uint32) << 16)
+                .view(np.float32)
+                .reshape(entry["shape"]),
+            )
 
 
 def convert(weights, target):
