@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -13,12 +12,11 @@ from judgments_dagster.assets.partitions import PARTITIONS
 from judgments_dagster.definitions import defs
 from judgments_dagster.stages.tables import STAGES
 from tests.support import portal
-from tests.support.needs import browser_page, free_port, is_listening, kill_tree, program, running, wait_for
+from tests.support.needs import SCREENSHOTS, browser_page, free_port, is_listening, kill_tree, program, running, wait_for
 from tests.support.provider import completion, good_reply
 from tests.test_stages import RESULTS
 
 LOCATION = "judgments_dagster.definitions"
-SCREENSHOTS = os.environ.get("SCREENSHOTS")  # a folder; set it to docs/images to renew the manual's
 
 
 def test_the_workspace_loads_every_stage_with_readable_partitions():

@@ -16,6 +16,7 @@ from judgments_dagster.extraction.replies import IssueList
 from judgments_dagster.extraction.request import Request
 from judgments_dagster.settings import Settings
 from judgments_dagster.stages import batch_files
+from judgments_dagster.stages.tables import STAGES
 from tests.support import portal
 from tests.support.needs import kill_tree, wait_for
 from tests.support.provider import completion, error, good_completion, good_reply, shape_of
@@ -155,6 +156,24 @@ def test_a_judgment_that_never_succeeds_fails_alone(site, provider, write_judgme
     assert not site.run(folder).stopped
     ((subject, recorded),) = site.rows("select subject, cause from failures")
     assert (subject, cause in recorded, len(site.rows(RESULTS))) == (portal.LONG, True, 3)
+
+
+def test_a_model_that_never_gives_a_valid_reply_is_not_paid_for_a_whole_corpus(site, provider, write_judgments):
+    provider.script = lambda _, body, __: completion(body, "Non lo so.")
+    assert "the reply was invalid" in str(site.run(write_judgments(300), settings={"concurrency": 4}).stopped)
+    assert len(provider.attempts) < 100
+
+
+def test_judgments_that_are_always_refused_do_not_hold_back_new_ones(site, provider, write_judgments):
+    def script(_, body, __):
+        return error(400, "Content Exists Risk") if "_2023_" in body["messages"][1]["content"] else None
+
+    provider.script = script
+    site.run(write_judgments(1, year=2022), write_judgments(20, year=2023), settings={"concurrency": 1})
+    assert site.value("select count(*) from failures") == 20
+    site.run(write_judgments(3), stages=STAGES[:3])
+    assert not site.run(settings={"concurrency": 1}).stopped
+    assert len(site.rows(RESULTS)) == 4
 
 
 def test_retry_after_is_honoured(site, provider, write_judgments):

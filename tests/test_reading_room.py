@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.support import portal
-from tests.support.needs import browser_page, free_port, is_listening, running, wait_for
+from tests.support.needs import SCREENSHOTS, browser_page, free_port, is_listening, running, wait_for
 from tests.support.provider import completion, good_reply
 
 MARKUP = '<img src=x onerror="document.title=1">'
@@ -68,6 +68,19 @@ def test_from_a_question_to_the_passage_and_its_source(room, width):
         assert page.locator("svg.graph a").count() > 0
         check_page()
     assert all(url.startswith(room) for url in requested)
+
+
+def test_the_examples_as_the_readme_shows_them(site, examples):
+    site.run(examples)
+    port = free_port()
+    with running(site.start("serve", "--port", port)), browser_page() as page:
+        wait_for(lambda: is_listening(port))
+        page.goto(f"http://127.0.0.1:{port}/judgment/{portal.LONG}")
+        page.locator("a.passage").first.click()
+        page.wait_for_function("() => document.querySelector('figure img')?.naturalWidth > 0")
+        assert "Reviewed by Sentenza_V70_90003_2024" in page.inner_text("main")
+        if SCREENSHOTS:
+            page.screenshot(path=f"{SCREENSHOTS}/reading-room.png")
 
 
 def test_bad_requests_and_a_moved_pdf(room, examples):

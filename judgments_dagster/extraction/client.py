@@ -15,6 +15,7 @@ from judgments_dagster.extraction import faults
 from judgments_dagster.extraction.accounts import Accounts, Attempt, Grant, Settlement, Usage
 from judgments_dagster.extraction.endpoint import CHARACTERS_PER_TOKEN, Endpoint
 from judgments_dagster.extraction.grouping import Grouped
+from judgments_dagster.extraction.health import ProviderHealth
 from judgments_dagster.extraction.prompts import prompt
 from judgments_dagster.extraction.request import (
     Answer,
@@ -42,8 +43,6 @@ _PATIENCE: dict[type[faults.Fault], int] = {
     faults.SchemaRefused: 2,
 }
 _MOST_ROOM = 16_000
-_OUTAGE_SECONDS = 600  # how long a provider that has worked may be down before the run stops
-_WIDESPREAD = 3  # judgments that fail with no success between them, after which the fault is not theirs
 _BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
 
 
@@ -69,8 +68,7 @@ class LiveClient:
         self._json_schema = endpoint.json_schema
         self._in_flight: dict[str, asyncio.Task[Answer[Any]]] = {}
         self._given_up: dict[str, BadInput] = {}
-        self._last_success: float | None = None
-        self._failing: set[int] = set()
+        self._health = ProviderHealth(settings.concurrency, self._in_flight)
 
     async def close(self) -> None:
         for task in self._in_flight.values():
@@ -103,7 +101,7 @@ class LiveClient:
             raise
         except faults.Fault as fault:
             message = self.endpoint.without_key(str(fault))
-            if await self._hits_everyone(fault):
+            if not self.stopped and await self._health.is_at_fault(fault):
                 self.stopped = self.stopped or RunStopped(f"Stopped, since {message}")
             if self.stopped:
                 raise Postponed from None
@@ -116,7 +114,7 @@ class LiveClient:
         if not isinstance(fault, faults.Fault) or self.stopped:
             return False
         tries.faults[type(fault)] += 1
-        self._failing.add(request.judgment_id)
+        self._health.note_failure(request.judgment_id)
         if isinstance(fault, faults.InvalidReply):
             complaint = prompt("invalid_reply").format(problems=fault.problems)
             tries.follow_up = (
@@ -128,37 +126,11 @@ class LiveClient:
             tries.room = max(tries.room, min(2 * tries.room, _MOST_ROOM, fits))
         elif isinstance(fault, faults.SchemaRefused):
             self._json_schema = False
-        elif isinstance(fault, faults.Unreachable) and not self._last_success:
+        elif isinstance(fault, faults.Unreachable) and not self._health.has_worked:
             return tries.faults[type(fault)] < 4
-        elif self._last_success and self._is_outage(fault) and time.monotonic() - self._last_success < _OUTAGE_SECONDS:
+        elif self._health.may_come_back(fault):
             return True
         return tries.faults[type(fault)] < _PATIENCE.get(type(fault), 0)
-
-    def _is_outage(self, fault: faults.Fault) -> bool:
-        enough = _WIDESPREAD if isinstance(fault, faults.Unreachable) else max(_WIDESPREAD, self._throttle.most // 2)
-        return isinstance(fault, faults.Transient) and len(self._failing) >= enough
-
-    async def _hits_everyone(self, fault: faults.Fault) -> bool:
-        if isinstance(fault, faults.Fatal | faults.SchemaRefused | faults.RateLimited):
-            return True
-        if isinstance(fault, faults.Unreachable) and not self._last_success:
-            return True
-        if isinstance(fault, faults.Transient) and self._last_success:
-            return self._is_outage(fault)
-        if self._last_success or isinstance(fault, faults.PromptWasCut):
-            return False
-        # Nothing has worked yet. A refusal comes sooner than a reply, so see how the others in flight end.
-        while (
-            not self._last_success
-            and not self.stopped
-            and len(self._failing) < min(len(self._in_flight), 4 * _WIDESPREAD)
-        ):
-            await asyncio.sleep(0.05)
-        return (
-            not self._last_success
-            and len(self._failing) >= _WIDESPREAD
-            and isinstance(fault, faults.Refused | faults.Transient)
-        )
 
     async def _attempt(self, request: Request[Shape], tries: _Tries) -> Answer[Shape]:
         characters = request.characters + sum(len(message["content"]) for message in tries.follow_up)
@@ -181,8 +153,7 @@ class LiveClient:
                 )
                 usage = read_usage(response, self.endpoint, characters)
                 answer = read_answer(response, request.shape, characters)
-                self._last_success = time.monotonic()
-                self._failing.clear()
+                self._health.note_success()
                 self._throttle.speed_up()
                 return answer
             except faults.Fault as fault:
@@ -190,9 +161,8 @@ class LiveClient:
                 if isinstance(fault, faults.RateLimited):
                     self._throttle.slow_down(sent_at, fault.retry_after)
                 elif isinstance(fault, faults.TimedOut):
-                    usage = Usage(
-                        input_tokens, cost_usd=self.endpoint.cost(input_tokens, 0, 0)
-                    )  # it may well be billed
+                    # It may well be billed.
+                    usage = Usage(input_tokens, cost_usd=self.endpoint.cost(input_tokens, 0, 0))
                 elif isinstance(fault, faults.Fatal):
                     self.stopped = self.stopped or RunStopped(f"Stopped, since {error}")
                 raise
@@ -206,9 +176,8 @@ class LiveClient:
                 return grant
             if grant == "refused":
                 self.stopped = self.stopped or RunStopped(
-                    f"Stopped at the spending cap of {self.budget_usd:g} USD, which counts all that this "
-                    "store has spent. "
-                    "To go on, set JUDGMENTS_BUDGET_USD higher and run the same command."
+                    f"Stopped at the spending cap of {self.budget_usd:g} USD, which counts all that this store "
+                    "has spent. To go on, set JUDGMENTS_BUDGET_USD higher and run the same command."
                 )
             await asyncio.sleep(0.1)
         raise Postponed

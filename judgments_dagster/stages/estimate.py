@@ -7,8 +7,8 @@ from judgments_dagster.extraction import replies
 from judgments_dagster.extraction.request import Request
 
 # Means of a stand-in model's replies on the paper's judgments; docs/models.md has the method.
-_ISSUES_IN_A_LONG_JUDGMENT = 2.8
-_REPLY_CHARACTERS = {replies.IssueList: 2200, replies.Details: 1300, replies.WholeIssues: 2400, replies.Correction: 200}
+_ISSUES_IN_A_LONG_JUDGMENT = 2.6
+_REPLY_CHARACTERS = {replies.IssueList: 2100, replies.Details: 1300, replies.WholeIssues: 2400, replies.Correction: 200}
 _USUAL_CHARACTERS_PER_TOKEN = 3.5
 
 

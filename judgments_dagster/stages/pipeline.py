@@ -79,11 +79,8 @@ class Pipeline:
             report = self._import()
         else:
             ids = self.outdated(stage, scope)
-            report = (
-                self._compute_in_workers(stage, ids)
-                if self._workers_for(stage, len(ids)) > 1
-                else self._compute(stage, ids)
-            )
+            workers = self._workers_for(stage, len(ids))
+            report = self._compute_in_workers(stage, ids, workers) if workers > 1 else self._compute(stage, ids)
         if report.computed >= _WORTH_A_WORKER:
             # The next stage's plan needs to know that the tables have grown, and autovacuum takes a minute to notice.
             grown = ["judgments", "selected_judgments", f"{stage} (judgment_id, version)", *self.tables[stage].children]
@@ -141,9 +138,8 @@ class Pipeline:
             return 1 if self.offline else min(workers, self.settings.concurrency // _PAID_BATCH)
         return workers
 
-    def _compute_in_workers(self, stage: str, ids: list[int]) -> Report:
+    def _compute_in_workers(self, stage: str, ids: list[int], workers: int) -> Report:
         """Each worker runs the whole loop on its share, with its own connections, as one more run would."""
-        workers = self._workers_for(stage, len(ids))
         settings = self.settings.model_copy(
             update={
                 "concurrency": max(1, self.settings.concurrency // workers),

@@ -66,7 +66,9 @@ class Result(NamedTuple):
 
 
 def outdated_ids(connection: Connection, table: Table, scope: Scope, *, refresh: bool) -> list[int]:
-    sql = f"select array_agg(j.id order by j.id) from {table.joins} where {scope.condition} and {table.outdated}"
+    """Those that failed before come last, so that a few hopeless ones cannot pass for a broken provider."""
+    sql = f"""select array_agg(j.id order by j.id in (select judgment_id from failures where judgment_id > 0), j.id)
+        from {table.joins} where {scope.condition} and {table.outdated}"""
     return run(connection, sql, versions=list(table.versions), refresh=refresh, **scope.parameters)[0][0] or []
 
 

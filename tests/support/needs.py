@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
+SCREENSHOTS = os.environ.get("SCREENSHOTS")  # a folder for the manual's pictures
+
 
 def unavailable(reason):
     if os.environ.get("CI"):
