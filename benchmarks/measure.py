@@ -20,6 +20,12 @@ def judgments(*arguments, environment=None):
     return measure([sys.executable, "-m", "judgments_dagster", *map(str, arguments)], environment)
 
 
+def _own_bytes(process):
+    """Without shared pages, which for PostgreSQL are its fixed 256 MiB of buffers."""
+    memory = process.memory_info()
+    return memory.rss - memory.shared
+
+
 def measure(command, environment=None):
     psutil.cpu_percent()
     started, peak = time.perf_counter(), 0
@@ -30,9 +36,7 @@ def measure(command, environment=None):
                 break
             except subprocess.TimeoutExpired:
                 with suppress(psutil.Error):
-                    peak = max(
-                        peak, *(member.memory_info().rss for member in [process, *process.children(recursive=True)])
-                    )
+                    peak = max(peak, *(_own_bytes(member) for member in [process, *process.children(recursive=True)]))
     if process.returncode:
         raise RuntimeError(output[-3000:])
     return Measurement(

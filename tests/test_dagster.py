@@ -12,7 +12,16 @@ from judgments_dagster.assets.partitions import PARTITIONS
 from judgments_dagster.definitions import defs
 from judgments_dagster.stages.tables import STAGES
 from tests.support import portal
-from tests.support.needs import SCREENSHOTS, browser_page, free_port, is_listening, kill_tree, program, running, wait_for
+from tests.support.needs import (
+    SCREENSHOTS,
+    browser_page,
+    free_port,
+    is_listening,
+    kill_tree,
+    program,
+    running,
+    wait_for,
+)
 from tests.support.provider import completion, good_reply
 from tests.test_stages import RESULTS
 

@@ -86,7 +86,7 @@ def expand(path: str, complain: Complaint, suffixes: tuple[str, ...] = SUFFIXES)
     try:
         path.encode()
         on_disk, member = _split(path)
-        status = Path(on_disk).stat()
+        status = os.stat(on_disk)  # noqa: PTH116, since making a Path takes longer than the call
         if member:
             info = _archive(on_disk, status.st_mtime_ns).NameToInfo.get(member)
             yield File(path, f"{info.file_size}:{info.CRC}" if info else "")

@@ -1,6 +1,7 @@
 """One run of some stages on some judgments."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -70,7 +71,9 @@ class Pipeline:
     def has_work(self, scope: Scope) -> bool:
         if "raw_pdfs" in self.stages and self._intake_for(scope).has_work():
             return True
-        return bool(self.imports) or any(self.outdated(stage, scope) for stage in self.stages if stage != "raw_pdfs")
+        with ThreadPoolExecutor(4) as threads:
+            outdated = threads.map(partial(self.outdated, scope=scope), set(self.stages) - {"raw_pdfs"})
+            return bool(self.imports) or any(outdated)
 
     def materialize(self, stage: str, scope: Scope) -> Report:
         if stage == "raw_pdfs":
