@@ -34,6 +34,9 @@ CASES = {
     "art. 2 del decreto legi-\nslativo 31 dicem-\nbre 1992 n. 546": f"{DLGS}1992;546~art2",
     "L'art. 5 del d.lgs. 472/97 chiede la colpa; l'art. 6 dello stesso "
     "decreto la esclude.": f"{DLGS}1997;472~art5 {DLGS}1997;472~art6",
+    "l'art. 3 Cost. e il citato art. 38, cioè l'art. 38 d.P.R. 602/1973": (
+        f"stato:costituzione~art3 {DPR}1973;602~art38 {DPR}1973;602~art38"
+    ),
     "Vale la l. 392/1978. L'art. 8 del contratto dispone altro.": f"{LAW}1978;392",
     "Cass., sez. VI-5, 3.2.2020, n. 2321; 7 luglio 2021, nn. "
     "19210 e 19211": "ECLI:IT:CASS:2020:2321CIV ECLI:IT:CASS:2021:19210CIV ECLI:IT:CASS:2021:19211CIV",
@@ -180,4 +183,4 @@ def test_accuracy_on_the_reference_data(data):
     # The documents' lists leave out some citations that they hold, so only what is missed is held to zero.
     right, extra, missed = score(data, "citations/documents.jsonl")
     assert missed == 0
-    assert extra <= 18 < right
+    assert extra <= 17 < right

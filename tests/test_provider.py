@@ -248,7 +248,7 @@ def test_the_cover_and_personal_data_are_not_sent(site, provider, tmp_path, monk
 
 
 def test_the_cap_holds_across_runs_at_once_and_leaves_finished_judgments(site, provider, write_judgments):
-    site.options |= {"budget_usd": 0.5}
+    site.options |= {"budget_usd": 0.5, "concurrency": 2}
     folders = [write_judgments(40, portal.LONG, year=year) for year in (2023, 2024)]
     assert site.store
     with ThreadPoolExecutor() as threads:

@@ -7,6 +7,7 @@ import pytest
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.extraction.endpoint import endpoint_for
 from judgments_dagster.extraction.form import is_well_formed
+from judgments_dagster.extraction.subjects import MERITS, SUBJECTS, word_question
 from judgments_dagster.stages import pipeline as pipeline_module
 from judgments_dagster.stages import versions
 from judgments_dagster.stages.tables import JOB_STAGES, STAGES, stage_tables
@@ -222,3 +223,8 @@ def test_a_whitelist_edit_redoes_only_what_it_affects(site, provider, write_judg
 )
 def test_the_form_check(text, well_formed):
     assert is_well_formed(text) == well_formed
+
+
+def test_every_question_of_the_rules_is_well_formed():
+    questions = [word_question(subject, "avviso di accertamento imu, imu") for subject in (*SUBJECTS, MERITS)]
+    assert [question for question in questions if not is_well_formed(question)] == []

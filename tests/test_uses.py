@@ -156,7 +156,7 @@ def test_splits_are_stable_and_keep_near_duplicates_together(site, tmp_path):
 
 @pytest.mark.parametrize(
     ("separator", "encoding", "amount"),
-    [(",", "utf-8", "1234.5"), (";", "cp1252", "€ 1.234,50"), ("\t", "utf-16", "1234,5")],
+    [(",", "utf-8", "1234.5"), (";", "cp1252", "€ 1.234,50"), ("\t", "utf-16", "1,2345E+03")],
 )
 def test_metadata_reaches_search_and_exports(corpus, tmp_path, separator, encoding, amount):
     with (path := tmp_path / "metadata.csv").open("w", encoding=encoding, newline="") as file:
@@ -164,7 +164,7 @@ def test_metadata_reaches_search_and_exports(corpus, tmp_path, separator, encodi
             ["Elenco delle sentenze"],
             [],
             [name.upper() for name in HEADER],
-            ["u24", "90002", "2023", "Attività d'impresa", amount, "javascript:x"],
+            ["u24", "90.002", "2023", "Attività d'impresa", amount, "javascript:x"],
             [""] * 6,
         ]
         csv.writer(file, delimiter=separator).writerows(rows)

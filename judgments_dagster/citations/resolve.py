@@ -182,11 +182,11 @@ class _ActContext:
         near = self.last and start - self.last[1] < _ACT_REACH
         if article in self.last_with_article:
             return self.last_with_article[article]
-        continues = _CONTINUES_BEFORE.search(self.text, max(0, start - 18), start) or _CONTINUES_AFTER.match(
-            self.text, mention.end
-        )
-        if len(elsewhere := self.with_article[article]) == 1 and not (near and continues):
+        before = _CONTINUES_BEFORE.search(self.text, max(0, start - 18), start)
+        is_next = before and before[0].startswith(("success", "preced", "seguent", "suo"))
+        if len(elsewhere := self.with_article[article]) == 1 and not (near and is_next):
             return next(iter(elsewhere))
+        continues = before or _CONTINUES_AFTER.match(self.text, mention.end)
         if self.last and (near or continues) and _can_hold(self.last[0], article):
             return self.last[0]
         return None

@@ -1,5 +1,6 @@
 """The `judgments` command. Each command imports what it needs when it runs, so that the light ones start fast."""
 
+import io
 import os
 import sys
 import warnings
@@ -24,6 +25,8 @@ def main() -> None:
     from judgments_dagster.errors import JudgmentsError
     from judgments_dagster.printable import UNPRINTABLE
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     warnings.filterwarnings("ignore", module="dagster")
     app = typer.Typer(
         help="Splits Italian tax judgments into their legal issues, and keeps only the citations that the "

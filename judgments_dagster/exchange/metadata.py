@@ -24,12 +24,8 @@ def read_metadata(path: Path) -> Iterator[dict[str, Any]]:
         court = record.text(_COURT).upper()
         if court not in COURTS:
             raise record.error(_COURT, "is not the code of a tax court")
-        number = re.sub(r"[.,\s](?=\d{3}$)", "", record.text(_NUMBER))
         name = Identity(
-            court,
-            int(number) if number.isdecimal() else record.whole_number(_NUMBER, 1),
-            record.whole_number(_YEAR, 1900, 2100),
-            None,
+            court, record.whole_number(_NUMBER, 1), record.whole_number(_YEAR, 1900, 2100), None
         ).portal_name
         if not name:
             raise record.error(_NUMBER if record.is_empty(_NUMBER) else _YEAR, "is empty")
@@ -45,7 +41,7 @@ def read_metadata(path: Path) -> Iterator[dict[str, Any]]:
 
 def _readings(record: Record) -> dict[str, float]:
     """The amount, by each decimal mark that it can be read with."""
-    written = _CURRENCY.sub("", record.text(_VALUE))
+    written = _CURRENCY.sub("", record.number_text(_VALUE))
     forms = {",": (_DECIMAL_COMMA, "."), ".": (_DECIMAL_POINT, ",")}
     return {
         mark: float(written.replace(thousands, "").replace(mark, "."))

@@ -17,6 +17,9 @@ from judgments_dagster.printable import UNPRINTABLE
 
 MAX_BYTES = 2**30
 _HEADER_WITHIN = 30  # rows
+_WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:[.,]0{1,2})?", re.ASCII)
+_THOUSANDS_MARK = re.compile(r"[.,\s](?=\d{3}$)")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e[+-]?\d\d?", re.IGNORECASE | re.ASCII)
 _YES, _NO = ("true", "vero", "yes", "si", "y", "1", "1.0"), ("false", "falso", "no", "n", "0", "0.0")
 _MISSING = ("", "-", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a", "#n/d", "n.d.")
 
@@ -35,10 +38,17 @@ class Record(NamedTuple):
     def is_empty(self, column: str) -> bool:
         return self.text(column).lower() in _MISSING
 
+    def number_text(self, column: str) -> str:
+        """The cell, with a spreadsheet's "1,2E+03" written out."""
+        written = self.text(column)
+        if not _SCIENTIFIC.fullmatch(written):
+            return written
+        return f"{float(written.replace(',', '.')):.2f}".removesuffix(".00")
+
     def whole_number(self, column: str, least: int = 0, most: int = 10**9) -> int | None:
         if self.is_empty(column):
             return None
-        written = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", self.text(column), re.ASCII)
+        written = _WHOLE_NUMBER.fullmatch(_THOUSANDS_MARK.sub("", self.number_text(column)))
         if not written or not least <= int(written[1]) <= most:
             raise self.error(column, f"is not a whole number from {least}" + (f" to {most}" if most < 10**9 else " up"))
         return int(written[1])

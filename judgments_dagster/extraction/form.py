@@ -8,7 +8,7 @@ _SUBJUNCTIVES = (
     "|possied|prescriv|assum|consegu|discend|dipend|decad|compet|serv|riduc|rispond|risolv|perd|copr|includ|attend|concorr|spinga|sorg"
 )
 _IN_I = (
-    "spett|comport|determin|rilev|bast|applich|integr|configur|legittim|giustifich|viol|oper|rientr|necessit|implich|san|liber|esoner"
+    "rech|indich|spett|comport|determin|rilev|bast|applich|integr|configur|legittim|giustifich|viol|oper|rientr|necessit|implich|san|liber|esoner"
     "|rappresent|risult|rest|grav|vincol|invalid|infici|ost|prov|dimostr|cess|obbligh|autorizz|import|gener|pregiudich|soddisf|rispett|trov|super"
 )
 _SUBJUNCTIVE = re.compile(

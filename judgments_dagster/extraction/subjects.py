@@ -16,7 +16,7 @@ class Subject(NamedTuple):
 
 
 _TABLES = tomllib.loads((files(__package__) / "subjects.toml").read_text("utf-8"))
-_SUBJECTS = [Subject(row["title"], re.compile(row["cues"]), row["question"]) for row in _TABLES["subjects"]]
+SUBJECTS = [Subject(row["title"], re.compile(row["cues"]), row["question"]) for row in _TABLES["subjects"]]
 _ACTS = {name: re.compile(cues) for name, cues in _TABLES["acts"].items()}
 _TAXES = {name: re.compile(cues) for name, cues in _TABLES["taxes"].items()}
 MERITS = Subject("Merito della pretesa", re.compile("(?!)"), "Se sia fondata la pretesa fatta valere con {act}")
@@ -26,14 +26,14 @@ _OPENING = 250  # characters
 def subject_of(passage: list[Sentence]) -> Subject | None:
     """The opening sentence, where the judge names the ground, counts most."""
     whole = " ".join(sentence.folded for sentence in passage)
-    scores = Counter({subject: len(subject.cues.findall(whole)) for subject in _SUBJECTS})
+    scores = Counter({subject: len(subject.cues.findall(whole)) for subject in SUBJECTS})
     scores.update(dict.fromkeys(subjects_named(passage[0]), 3))
     subject, score = scores.most_common(1)[0]
     return subject if score >= 2 else None
 
 
 def subjects_named(sentence: Sentence) -> list[Subject]:
-    return [subject for subject in _SUBJECTS if subject.cues.search(sentence.folded, 0, _OPENING)]
+    return [subject for subject in SUBJECTS if subject.cues.search(sentence.folded, 0, _OPENING)]
 
 
 def word_question(subject: Subject, case: str) -> str:

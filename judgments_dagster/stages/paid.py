@@ -13,6 +13,7 @@ from judgments_dagster.extraction.form import is_well_formed
 from judgments_dagster.extraction.model import ModelExtractor
 from judgments_dagster.extraction.request import Asker, Postponed
 from judgments_dagster.issues import IMPORTED, RULES, Extraction
+from judgments_dagster.settings import Settings
 from judgments_dagster.stages import versions
 from judgments_dagster.stages.free import citations_of, extraction_result, judgment_of
 from judgments_dagster.stages.runner import Outcome, as_outcome
@@ -49,9 +50,11 @@ def _malformed(extraction: Extraction) -> int:
 
 
 class PaidStages:
-    def __init__(self, endpoint: Endpoint, client: Client, *, masked: bool, ahead: tuple[str, ...]) -> None:
+    def __init__(self, endpoint: Endpoint, client: Client, settings: Settings, ahead: tuple[str, ...]) -> None:
         """`ahead` names the later stages of this run, whose requests are made along with the first."""
-        self.endpoint, self.client, self.masked, self.ahead = endpoint, client, masked, ahead
+        self.endpoint, self.client, self.masked, self.ahead = endpoint, client, settings.mask_personal_data, ahead
+        # Enough judgments to keep every slot busy, and no more, so that those begun are finished first.
+        self._begun = asyncio.Semaphore(settings.concurrency * 5 // 4 + 1)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
@@ -65,8 +68,12 @@ class PaidStages:
     def submit(self, stage: str, batch: list[Work]) -> Future[list[Outcome]]:
         compute = {"issue_lists": self._list, "issue_details": self._detail, "corrected_texts": self._correct}[stage]
 
+        async def in_turn(work: Work) -> Outcome:
+            async with self._begun:
+                return await _outcome(compute, work)
+
         async def compute_all() -> list[Outcome]:
-            return await asyncio.gather(*(_outcome(compute, work) for work in batch))
+            return await asyncio.gather(*map(in_turn, batch))
 
         return self._schedule(compute_all())
 

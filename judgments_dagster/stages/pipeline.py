@@ -184,12 +184,7 @@ class Pipeline:
                 self.endpoint.check_usable()
                 client = LiveClient(self.endpoint, self.settings, ledger)
             client.stopped = self.stopped
-            self._paid = paid.PaidStages(
-                self.endpoint,
-                client,
-                masked=self.settings.mask_personal_data,
-                ahead=() if self.offline else self.stages,
-            )
+            self._paid = paid.PaidStages(self.endpoint, client, self.settings, () if self.offline else self.stages)
             self.resources.callback(self._paid.close)
         return self._paid
 

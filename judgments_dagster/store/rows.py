@@ -92,7 +92,8 @@ def load(connection: Connection, table: Table, ids: list[int], *, refresh: bool)
     tables = {source: source for source in table.sources} | ({table.name: "own"} if table.compares else {})
     columns = ", ".join(f"cast({alias}.data as text)" for alias in tables.values())
     sql = f"""select j.id, j.name, j.partition, j.court, j.number, j.year, j.filed_on, {table.inputs}, {columns}
-        from {table.joins} where j.id = any(:ids) and {table.outdated} order by j.id"""
+        from {table.joins} where j.id = any(:ids) and {table.outdated}
+        order by array_position(cast(:ids as bigint[]), j.id)"""
     rows = run(connection, sql, ids=ids, versions=list(table.versions), refresh=refresh)
     return [
         Work(
