@@ -49,6 +49,17 @@ CASES = {
     "CGUE 21 giugno 2012, cause riunite C-80/11 e C-142/11": "CELEX:62011CJ0080",
     "art. 168, lett. a), dir. 2006/112/CE; reg. (UE) n. 282/2011": "CELEX:32006L0112~art168-leta CELEX:32011R0282",
     "risoluzione n. 99/E del 2019 e circolare 4/E/2021": "PRAX:AE:RIS:2019:99/E PRAX:AE:CIRC:2021:4",
+    "artt. 24, secondo comma, e 111 Cost.": "stato:costituzione~art24-comma2 stato:costituzione~art111",
+    "d.l. 201/2011, conv. in l. 214/2011, art. 13": (
+        f"stato:decreto.legge:2011;201 {LAW}2011;214 stato:decreto.legge:2011;201~art13"
+    ),
+    "l'art. 6 l. 212/2000, e poi il comma 5 del medesimo articolo": f"{LAW}2000;212~art6 {LAW}2000;212~art6-comma5",
+    "direttiva interessi e canoni 2003/49/CE": "CELEX:32003L0049",
+    "art. l, comma l6, della leggen. 296 del 27 dicernbre 2006": f"{LAW}2006;296~art1-comma16",
+    "art. 32 d.P.R. 29\n\n4\n\nsettembre 1973, n. 600": f"{DPR}1973;600~art32",
+    "Cass., ord. interl. n. 771 del 5\\03\\2019": "ECLI:IT:CASS:2019:771CIV",
+    "Chiede la cassazione della sentenza n. 81/2019 della CTR del Veneto.": "ECLI:IT:CTRVEN:2019:81",
+    "R.M. n. 12/E/2004, su un muro di cm. 30": "PRAX:AE:RIS:2004:12/E",
     "la Beta s.r.l. 12/2020, su cui la sentenza n. 14/2021": "",
     "sorge nel lotto C-12/04": "",
     "avviso n. 4411/2019 del 3/6/2019, R.G.A. n. 77/2020, fattura n. 8 del 2017": "",

@@ -48,6 +48,8 @@ def judge(source, claim, type_="legislation", whitelist=None, **options):
             ["art. 1, comma 161, l. 296/2006"],
         ),
         ("Vale l'art. 19 del d.lqs. 546/1992.", "art. 19 d.lgs. 546/1992", "kept", ["art. 19 d.lgs. 546/1992"]),
+        ("Vale l'art. 19, 546/92.", "art. 19 d.lgs. 546/1992", "kept", ["art. 19 d.lgs. 546/1992"]),
+        ("Così CGUE, cause riunite C-439/04 e C-440/04.", "CGUE C-440/04", "kept", ["CGUE, causa C-440/04"]),
         ("Vale l'art. 12 delle preleggi.", "art. 12 c.c.", "removed", []),
         ("Vale l'art. 8 del contratto, conforme alla l. 392/1978.", "art. 8 l. 392/1978", "removed", []),
         ("Vale il decreto Ristori quater.", "decreto Ristori quater", "kept", ["decreto Ristori quater"]),
@@ -66,6 +68,23 @@ def test_verdicts(source, claim, verdicts, passed_on):
     assert [reference.ref for reference in result.issues[0].references] == passed_on
     for reference in result.issues[0].references:
         assert 0 <= reference.start < reference.end <= len(source)
+
+
+def test_the_own_number_is_no_precedent_wherever_it_stands():
+    source = "Sentenza n. 77/2023\nLa Corte segue la Cassazione."
+    assert not judge(source, "Cass. n. 77/2023", "case_law", own_number=(77, 2023)).issues[0].references
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "verdict"),
+    [
+        ("Manca la capacità contri-\nbutiva.", "principio di capacità contributiva", "kept"),
+        ("È leso l'affidamento del contribuente.", "principio dell'affidamento", "kept"),
+        ("È provato l'affidamento del servizio.", "principio dell'affidamento", "removed"),
+    ],
+)
+def test_a_principle_is_invoked_by_its_sense(source, claim, verdict):
+    assert [own.verdict for own in judge(source, claim, "principle").verdicts] == [verdict]
 
 
 def test_a_bundle_is_split_and_each_member_keeps_the_reason():

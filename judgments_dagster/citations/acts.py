@@ -41,7 +41,7 @@ _TAX_TREATY = pattern(
 )
 _EU_MARK = r"c\.?e\.?e\b\.?|c\.?e\b\.?|u\.?e\b\.?|euratom|europe[oa]|comunitari[oa]"
 _DETAIL = pattern(
-    r"[\s,.(]*+(?:(?:dell'anno|del\s+giorno|della|dell|del|di|in\s+data|emanat[oa]\s+il)(?![a-z])[\s']*+)?(?:"
+    r"[\s,.(]*+(?:(?:dell'anno|del\s+giorno|della|dell|del|di|in\s+data|(?:emanat|pubblicat|res)[oa]\s+il)(?![a-z])[\s']*+)?(?:"
     rf"(?P<date>{DATE})"
     rf"|(?P<sign>{NUMBER_SIGN})?(?P<number>\d{{1,8}}+)(?:\s?/\s?(?P<series>df|[a-z])(?![a-z]))?"
     r"(?:(?:\s*+[/\\]\s*+|-)(?P<second>'?\d{1,5}+)(?!\d|[./]\d+[./]\d))?(?:\s?/\s?(?P<last_series>df|[edt])(?![a-z]))?"
@@ -51,10 +51,16 @@ _DETAIL = pattern(
     r"|(?P<filler>consiglio|commissione|parlamento\s+europeo(?:\s+e)?|regione|prot)\b"
     r"|(?P<word>)(?=[a-z]))"
 )
+# Words between a type and its number: "direttiva madre-figlia 2011/96/UE", "provvedimento dell'Agenzia prot. n. 7".
+_TITLE = {
+    "celex": pattern(rf"(?:[a-z]++[\s\"”-]++){{1,3}}?(?=(?:{NUMBER_SIGN})?\d++/\d++/(?:{_EU_MARK}))"),
+    "administrative_practice": pattern(r"agenzia\b"),
+}
 _OWN_DATE = pattern(rf"[\s,]*+del\s*+{DATE}")
 _MISREAD_LAW = pattern(
     rf"(?P<decree>d\.\s?)?[i1]\.(?=\s*+(?:(?:n\.\s*+)?\d{{1,4}}\s?(?:/|del\s)\s?\d\d|{DATE}[\s,]*+n))"
 )
+_NUMBER_AND_YEAR = pattern(rf"\d{{3}}/(?:{YEAR}|\d\d)(?![\d/])")  # "art. 58, 546/92"
 _EC_TREATY = pattern(r"ce(?=\s*+(?:[,.;:)]|$|ed?\s))")
 _NOT_AN_ACT_NUMBER = pattern(r"\s*+(?:%|[.,]\d|ann[io]\b|mesi\b|giorni\b|euro\b)")
 _SERIES_ISSUERS = {issuer.series: key for key, issuer in ISSUERS.items() if issuer.series}
@@ -115,6 +121,9 @@ def parse_numbering(text: str, type_: SourceType, start: int, position: int) -> 
             body, position = found
             if not number and not date:
                 continue
+        elif not number and (title := _TITLE.get(type_.scheme or type_.kind)) and (own := title.match(text, position)):
+            position = own.end()
+            continue
         else:
             break
         end = position
@@ -183,6 +192,8 @@ def _by_description(text: str, start: int, after_provision: bool) -> Act | None:
         return Act(partner[0], start, partner[1], "treaty")
     if not after_provision:
         return None
+    if _NUMBER_AND_YEAR.match(text, start):
+        return parse_numbering(text, SOURCE_TYPES["act"], start, start)
     if misread := _MISREAD_LAW.match(text, start):
         return parse_numbering(text, SOURCE_TYPES["dl" if misread["decree"] else "legge"], start, misread.end())
     if ec_treaty := _EC_TREATY.match(text, start):

@@ -25,7 +25,7 @@ DECISION_WORDS = (
 _FILLERS = (
     r"ed?|con|l[ae]?|nell[ae]|nella|in|data|giorno|il|anno|di|per|anche|ancora|nonch[eéè]'?|cfr|vd?|vedi|vedasi|conf|conforme|conformi"
     r"|ex|multis|plurimis|[tf]ra|altre|tante|molte|tutte|da|ultimo|recente|recenti|recentissima|nota|citat[ae]|cit|sua|propria"
-    r"|gi[aà]|più|senso|successiva|successivamente|analogamente|cos[iì]|interlocutoria|questa|grande|a|corte|suprema|staccata|distaccata|sede"
+    r"|gi[aà]|più|senso|successiva|successivamente|analogamente|cos[iì]|interl(?:oc(?:utoria)?)?|questa|grande|a|corte|suprema|staccata|distaccata|sede"
     r"|oltre|massime|precedenti|precedenza|inoltre|altres[iì]|pure|poi|nello|stesso|conformemente|similmente|id|idem|gemelle|coev[ae]"
 )
 _SECTION_NAME = (

@@ -17,7 +17,7 @@ NUMBER_SIGN = r"(?:numer[oi]|num|nn|nr|n\.?ri|n\.?ro|no(?=\.)|n)(?![a-z])[\s.,°
 YEAR = r"(?:18[6-9]\d|19\d\d|20[0-3]\d)(?!\d)"
 DATE = (
     r"(?P<day>[0-2]?\d|3[01])(?:"
-    r"(?:\s?[./-]\s{0,3}(?P<month>0?[1-9]|1[0-2])\s?[./-]\s{0,3})"
+    r"(?:\s?[./\\-]\s{0,3}(?P<month>0?[1-9]|1[0-2])\s?[./\\-]\s{0,3})"
     rf"|[./-](?P<roman_month>{'|'.join(_ROMAN_MONTHS)})[./-]"
     rf"|[°o]?[\s./-]*+(?P<month_name>{'|'.join(MONTHS)}|genn?|febb?r?|mar|apr|mag|giu|lug|ago|sett?|ott|nov|dic)"
     r"[\s.,/-]*+(?:del\s++)?"

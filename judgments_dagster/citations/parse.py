@@ -13,8 +13,11 @@ from judgments_dagster.citations.tables import SOURCE_TYPES
 _ARTICLE_BEFORE = pattern(r"(?:^\s*|\bex\s+)(\d{1,3}(?:[ -]?[a-z]{3,9})?)\s+del(?:la)?\s+$")
 _SAID_BEFORE = pattern(r"(?:citat|medesim|stess|dett|richiamat|menzionat)[oa]\s+$")
 _EU_DECISION = pattern(r"decisione(?:[\w\s,.]{0,50}?\d/\d{1,4}/(?:cee?|ue)\b|\s+(?:di\s+esecuzione\s+)?\((?:ce|ue)\))")
-# Initials that are also words: "SU n. 24823/2015" and "il TUA", but "su cui" and "la tua lettera".
-_ORDINARY_WORD = pattern(r"su\b(?![\s,]*+(?:n\.?\s*+)?\d++(?:/\d|\s+del\b))|tua\s+[a-z]")
+# Names that are also words: "su cui", "la tua lettera", "cm. 30", "la cassazione della sentenza".
+_ORDINARY_WORD = pattern(
+    r"(?:su|[cr]\.?\s?m)\b(?![\s,.]*+(?:n\.?\s*+)?\d++(?:/[\de]|\s+del\b))|tua\s+[a-z]"
+    r"|cassazione\s++(?:della|di\s+(?:tale|detta))\s++(?:sentenza|decisione|pronuncia)"
+)
 _EU_NUMBER = pattern(r"\d+/\d|\(")
 
 

@@ -12,7 +12,7 @@ _MAX_DASH_RANGE = 30  # "artt. 32-390" is a list of two
 _LEVEL_WORDS = {
     "all": r"allegat[oi]|all(?=\.)",
     "cons": r"considerando",
-    "art": r"articol[oi]|artt?|artic|artl|artr|arrt|att(?=\.\s*\d)|ari(?=\.\s*\d)",
+    "art": r"articol[oi]|art[ic]olo|articlo|artt?|artic|artl|artr|arrt|att(?=\.\s*\d)|ari(?=\.\s*\d)",
     "comma": r"comm[ai]|comm|cornm[ai]|cormna|coma|com|co|cc?(?=\.?\s*\d)|paragraf[oi]|parr?|§§?",
     "let": r"letter[ae]|lett?",
     "num": NUMBER_SIGN,
@@ -123,6 +123,8 @@ class _ProvisionReader:
                 if "ultim" not in ordinal:
                     value = _canonical(ordinal.rstrip("o") if ordinal[0].isdigit() else ordinal)
                     self._add("comma" if match["comma"] else "periodo", value, match.start("word"))
+        if self.many_articles:
+            self._read_next_articles()
         return True
 
     def _read_second_paragraph(self) -> bool:
@@ -131,9 +133,14 @@ class _ProvisionReader:
             return False
         self.position = match.end()
         self._add("comma", "2", match.start())
-        if joint := _NEXT_VALUE.match(self.text, self.position):
-            self.read_values("art", joint.end(), joint.end())
+        self._read_next_articles()
         return True
+
+    def _read_next_articles(self) -> None:
+        """The 160 of "artt. 156, terzo comma, e 160"."""
+        joint = _NEXT_VALUE.match(self.text, self.position)
+        if joint and not self._ordinal_first_at(joint.end()):
+            self.read_values("art", joint.end(), joint.end())
 
     def _read_keyword(self) -> bool:
         if not (match := _KEYWORD.match(self.text, self.position)):

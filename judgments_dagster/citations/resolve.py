@@ -1,6 +1,7 @@
 """Completes citations from their context: "del citato decreto", a bare article, a court named earlier."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from judgments_dagster.citations.acts import Act
 from judgments_dagster.citations.case_law import Decisions
@@ -20,6 +21,10 @@ _CONTINUES_BEFORE = pattern(
 _CONTINUES_AFTER = pattern(
     r"[\s,]*+(?:cit\b|citat|(?:sopra|su|già)\s?(?:citat|richiamat)|anzidett|predett|in\s+(?:esame|parola))"
 )
+_OF_THAT_ARTICLE = pattern(
+    r"[\s,]*+del(?:lo)?\s++(?:stesso|medesimo|citato|predetto|suddetto)\s++articolo(?![\s.]*+\d)"
+)
+_CONVERTED = pattern(r"[\s,(]*+(?:come\s++)?conv[a-z\s,.]{0,50}")
 _SENTENCE_BREAK = pattern(r"[a-z)]{5}\.\s|\n\s*\n")
 _REVENUE_AGENCY = pattern(r"agenzia(?!\s+del(?:le\s+dogane|\s+territorio))|\bade\b")
 _REGION = pattern(r"\bregione\b(?:\s+del(?:la)?\b)?")
@@ -111,13 +116,21 @@ class _ActContext:
             act = mention.act
             if self._is_gloss(mention):
                 continue
+            if decree := self._converted_decree(mention):
+                citations += Mention(act).citations(act.source) if act else []
+                citations += Mention(None, mention.members).citations(decree, from_context=True)
+                self._remember(decree, mention)
+                continue
             if act and _is_complete(act.source):
                 source, inferred = self.glossed.get(act.source, act.source) if act.by_initials else act.source, None
             elif act:
                 inferred = self._complete(act, mention)
                 source = inferred or act.source
             elif not _articles(mention):
-                continue  # "il comma 2" alone, or an exhibit: "allegato 3"
+                # Otherwise it is "il comma 2" alone, or an exhibit: "allegato 3".
+                if citations and citations[-1].article and _OF_THAT_ARTICLE.match(self.text, mention.end):
+                    citations += _within_article(mention, citations[-1])
+                continue
             else:
                 inferred = None if mention.foreign else self._act_of_bare_article(mention)
                 source = inferred or Source("other_document" if mention.foreign else "act")
@@ -134,6 +147,17 @@ class _ActContext:
         if act.by_initials:
             self.glossed[act.source] = self.last[0]
         return act.by_initials or act.source._replace(date=None) == self.last[0]._replace(date=None)
+
+    def _converted_decree(self, mention: Mention) -> Source | None:
+        """In "d.l. 78/2010, conv. in l. 122/2010, art. 29" the article is the decree's: the law has only an art. 1."""
+        act, articles = mention.act, _articles(mention)
+        if not (act and self.last and articles) or "1" in articles or mention.members[0].start < act.start:
+            return None
+        decree, end = self.last
+        is_converted = (decree.type, act.source.type) == ("dl", "legge") and _CONVERTED.fullmatch(
+            self.text, end, act.start
+        )
+        return decree if is_converted else None
 
     def _remember(self, source: Source, mention: Mention) -> None:
         complete = _is_complete(source)
@@ -203,6 +227,11 @@ def _is_complete(source: Source) -> bool:
 
 def _articles(mention: Mention) -> list[str]:
     return [value for member in mention.members for level, value in member.provision if level == "art"]
+
+
+def _within_article(mention: Mention, cited: Citation) -> list[Citation]:
+    members = [replace(member, provision=cited.provision[:1] + member.provision) for member in mention.members]
+    return Mention(None, members).citations(cited.source, from_context=True)
 
 
 def _can_hold(source: Source, article: str) -> bool:

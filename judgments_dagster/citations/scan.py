@@ -18,7 +18,8 @@ class Opening(Flag):
 
 
 _PROVISION_WORDS = (
-    "art|artt|articolo|articoli|artic|att|arrt|comma|commi|lettera|lett|allegato|all|considerando|punto|paragrafo"
+    "art|artt|articolo|articoli|artic|artcolo|artiolo|articlo|att|arrt"
+    "|comma|commi|lettera|lett|allegato|all|considerando|punto|paragrafo"
 )
 
 
@@ -53,7 +54,10 @@ def _as_tree(words: Iterable[str]) -> str:
 
 
 def mend(folded: str) -> str:
-    """Undoes a scanner's letters in numbers ("6o2", "l972") and joins a hyphenated month. The length stays."""
+    """Undoes what scanning and conversion do to citations: "6o2", "l972", "dicernbre". The length stays."""
+    if "\n\n" in folded:
+        folded = _PAGE_NUMBER.sub(lambda number: " " * len(number[0]), folded)
+    folded = _GLUED_SIGN.sub(" n", folded.replace("ernbre", "embre "))
     if "-\n" in folded:
         folded = _SPLIT_WORD.sub(
             lambda split: f"{word}  " if (word := split[1] + split[2]) in MONTHS else split[0], folded
@@ -61,7 +65,12 @@ def mend(folded: str) -> str:
     return _MISREAD_DIGIT.sub(lambda match: match[0].replace("o", "0").replace("l", "1"), folded)
 
 
-_MISREAD_DIGIT = pattern(r"[ol](?:(?<=\d[ol])o*(?=\d)(?<!del)|(?<=[\s/]l)(?=9\d\d(?![\d/])))")
+_MISREAD_DIGIT = pattern(
+    r"[ol](?:(?<=\d[ol])o*(?=\d)(?<!del)|(?<=[\s/]l)(?=9\d\d(?![\d/]))"
+    r"|(?:(?<=art\. l)|(?<=comma l))(?=[\d,]| del))"
+)
+_PAGE_NUMBER = pattern(r"\n\n(?<![n.]\n\n)(?<!comma\n\n)\d\d?\n\n")
+_GLUED_SIGN = pattern(r"n\.(?:(?<=nzan\.)|(?<=laren\.)|(?<=eggen\.)|(?<=reton\.)|(?<=ionen\.))")
 _SPLIT_WORD = pattern(r"(?<=\d )([a-z]{2,7})-\n([a-z]{2,7})")
 # A word that lost its space or apostrophe, and where the citation starts in it.
 GLUED = {before + "art": len(before) for before in ("ex", "l", "dell", "dall", "all", "nell", "sull")}

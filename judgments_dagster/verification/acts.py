@@ -39,7 +39,12 @@ def judge_act(claim: Citation, evidence: Evidence) -> Finding:
 
 
 def _same_act(claimed: Source, cited: Source) -> bool:
-    if not _same_type(claimed.type, cited.type) or (claimed.body and cited.body and claimed.body != cited.body):
+    if cited.type == "act" and cited.year and SOURCE_TYPES[claimed.type].scheme == "nir":
+        return (claimed.number, claimed.year) == (cited.number, cited.year)
+    # The series "/E" passed from the ministry to the Agenzia delle Entrate, and lawyers name either.
+    is_same_series = claimed.series and claimed.series == cited.series
+    is_other_body = claimed.body and cited.body and claimed.body != cited.body and not is_same_series
+    if not _same_type(claimed.type, cited.type) or is_other_body:
         return False
     # "r.d. 267/1942" is the bankruptcy law, its annex 1; but the civil code is not its preamble.
     if claimed.annex and cited.annex and claimed.annex != cited.annex:
@@ -61,6 +66,8 @@ def _same_type(claimed: str, cited: str) -> bool:
 
 def _among_mentions(claim: Citation, mentions: list[Citation], evidence: Evidence) -> Finding | None:
     source = max(mentions, key=lambda cited: (bool(cited.source.year), bool(cited.source.body))).source
+    if source.type == "act":
+        source = source._replace(type=claim.source.type)  # the judgment gives only "546/92"
     if claim.source.date and (dated := next((m for m in mentions if m.source.date == claim.source.date), None)):
         source = source._replace(date=dated.source.date)
     if not source.body and claim.source.body and _names_body(claim.source, evidence):

@@ -3,6 +3,7 @@
 from judgments_dagster.citations import Citation, Source
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.tables import SOURCE_TYPES
 from judgments_dagster.verification.evidence import Evidence
 from judgments_dagster.verification.proximity import Span, find_garbled_decision, names_court, year_is_mistyped
@@ -18,7 +19,7 @@ def judge_decision(claim: Citation, evidence: Evidence, *, in_prose: bool) -> Fi
     source = claim.source
     numbered = [cited for cited in evidence.decisions.get(source.number, ()) if _same_year(source, cited, evidence)]
     # Prose may tell the case's own history; a reference must be a precedent.
-    usable = [c for c in numbered if c.role == "authority" or (in_prose and _same_court(source, c.source))]
+    usable = [c for c in numbered if _is_precedent(c, evidence) or (in_prose and _same_court(source, c.source))]
     usable.sort(key=lambda cited: (not cited.id, not source.date or cited.source.date != source.date))
     if len({(cited.source.year, cited.id) for cited in usable if cited.id}) > 1 and not source.year:
         return removed("the judgment cites several decisions with this number")
@@ -33,11 +34,25 @@ def judge_decision(claim: Citation, evidence: Evidence, *, in_prose: bool) -> Fi
         return removed(_NOT_A_PRECEDENT[numbered[0].role])
     if evidence.own_number == (int(source.number or 0), source.year):
         return removed(_NOT_A_PRECEDENT["own_number"])
-    if span := find_garbled_decision(source, evidence):
+    if span := _joined_case(source, evidence) or find_garbled_decision(source, evidence):
         return _finding(
             source._replace(date=None), span, "the judgment does not give this date" if source.date else None
         )
     return removed("the judgment does not cite this decision")
+
+
+def _is_precedent(cited: Citation, evidence: Evidence) -> bool:
+    is_own = evidence.own_number == (int(cited.source.number or 0), cited.source.year)
+    return cited.role == "authority" and (not is_own or bool(cited.id and not cited.from_context))
+
+
+def _joined_case(claimed: Source, evidence: Evidence) -> Span | None:
+    """Joined EU cases are one citation, under the first number, and may be claimed by any."""
+    if SOURCE_TYPES[claimed.type].scheme != "eu_case" or not claimed.year:
+        return None
+    number = pattern(rf"(?<![\d/]){claimed.number}\s?/\s*(?:{claimed.year}|{claimed.year % 100:02})(?!\d)")
+    cases = (cited for same in evidence.decisions.values() for cited in same if cited.source.type == claimed.type)
+    return next(((c.start, c.end) for c in cases if number.search(evidence.folded, c.start, c.end)), None)
 
 
 def _same_year(claimed: Source, cited: Citation, evidence: Evidence) -> bool:

@@ -10,6 +10,7 @@ from judgments_dagster.citations.scan import mend
 from judgments_dagster.lexicon import fold, unaccent
 
 DIGITS = pattern(r"\d+")
+_SPLIT_WORD = pattern(r"-\n(?<=[a-z]-\n)([a-z]+)")
 _PART_WORD = pattern(r"comm[ai]\b|lettera\b|lett\.")
 
 
@@ -30,6 +31,11 @@ class Evidence:
     @cached_property
     def folded(self) -> str:
         return unaccent(mend(fold(self.text)))
+
+    @cached_property
+    def words(self) -> str:
+        """The folded text with words that a line break split joined again."""
+        return _SPLIT_WORD.sub(r"\1  ", self.folded)
 
     @cached_property
     def numbers(self) -> frozenset[str]:

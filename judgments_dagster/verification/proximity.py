@@ -111,10 +111,11 @@ def _numberings(source: Source, evidence: Evidence) -> Iterator[Span]:
         number, year = source.number, source.year
         if number not in text:
             return
+        reach = 48 if SOURCE_TYPES[source.type].kind == "administrative_practice" else 28  # past the issuer's name
         # A scan may drop the slash or read it as 1 or 7.
         after = (
             rf"(?<!\d)0*{number}(?:[17]?{year}|\s?[^\w\s]\s?(?:\d\d?/)?(?:{year}|{year % 100:02})"
-            rf"|\D.{{0,28}}?(?<!\d){year})(?!\d)"
+            rf"|\D.{{0,{reach}}}?(?<!\d){year})(?!\d)"
         )
         found = re.finditer(rf"{after}|(?<!\d){year}\D{{1,8}}{number}(?![\d/])", text, re.DOTALL)
         spans = [match.span() for match in found if not _DATE.fullmatch(match[0])]

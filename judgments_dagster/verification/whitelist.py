@@ -66,8 +66,8 @@ class Whitelist:
             return removed("not on the whitelist of principles")
         for principle in candidates:
             for wording in principle.wordings:
-                if all(stem[1:] in evidence.folded for stem in wording) and (
-                    found := phrase_pattern(wording).search(evidence.folded)
+                if all(stem[1:] in evidence.words for stem in wording) and (
+                    found := phrase_pattern(wording).search(evidence.words)
                 ):
                     return Finding(
                         "kept", "on the whitelist, and the judgment invokes it", principle.name, None, *found.span()

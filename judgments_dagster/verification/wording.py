@@ -17,6 +17,11 @@ _IGNORED = STOP_WORDS | _FRAME
 _EVERYDAY = frozenset(
     ("domand", "difes", "cass", "competen", "attribuzion", "motivazion", "dispositiv", "benefic", "prov", "special")
 )
+# What follows a principle's word where it means something else: "affidamento del servizio", "concorrenza di euro".
+_OTHER_SENSES = {
+    "affidament": "serviz|incaric|lavor|appalt|concession|riscossion|gestion|caric|ruol|agent|dirett|bancar",
+    "concorren": r"euro|import|somm|ammontar|credit|debit|valor|\d",
+}
 _WORD = re.compile(r"[a-z]+|\d+")
 # "inerenza" and "inerenti" share a stem; "legalità" and "legale" do not.
 _ENDING = re.compile(r"(?<=[ae]n)[zt][aei]$|(?<=[cg])h[ei]$|i?[aeio]$")
@@ -36,6 +41,8 @@ def phrase_pattern(phrase: Stems) -> re.Pattern[str]:
     words = [("[eu]" + stem[1:] if stem == "uguaglian" else stem) + r"(?:[zth]?i?[aeio])?\b" for stem in phrase]
     if len(phrase) == 1 and phrase[0] in _EVERYDAY:
         return re.compile(rf"\b(?:principi|criteri|diritt|obblig)\w*{_LEFT_OUT}{words[0]}")
+    if len(phrase) == 1 and phrase[0] in _OTHER_SENSES:
+        return re.compile(rf"\b{words[0]}(?!\W+(?:\w+\W+)?(?:{_OTHER_SENSES[phrase[0]]}))")
     if phrase[0] == "non" and len(words) > 1:
         # "non contestazione" is no "non vi è contestazione".
         words = [rf"non\W+{words[1]}", *words[2:]]
