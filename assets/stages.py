@@ -28,7 +28,7 @@ _SHARED_COLUMNS = [
     TableColumn("judgment_id", "bigint", "The row of `judgments`, which has the name, court, number and year."),
     TableColumn("inputs", "text", "The digests of the rows that this one was computed from."),
     TableColumn("version", "text", "A digest of the code, prompts and model that computed it."),
-    TableColumn("digest", "text", "A digest of `data`."),
+    TableColumn("digest", "text", "A digest of what later stages read of `data`."),
     TableColumn("figures", "jsonb", "The counts that are summed for each partition."),
 ]
 

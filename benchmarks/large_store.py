@@ -82,7 +82,7 @@ if __name__ == "__main__":
         whitelist = home / "whitelist.json"
         if "whitelist" in parts:
             entries = json.loads(BUILT_IN.read_text("utf-8"))
-            for removed in ("principio di cassa", "principio di inerenza"):
+            for removed in ("principio di cassa", "principio di inerenza", "principio di soccombenza"):
                 entries = [entry for entry in entries if entry["standard"] != removed]
                 whitelist.write_text(json.dumps(entries))
                 time_refilter(f"without the {removed}", home, whitelist)

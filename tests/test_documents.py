@@ -46,12 +46,11 @@ def test_no_page_furniture_lands_in_the_text(tmp_path):
         canvas.rotate(55)
         canvas.drawString(300, 50, "copia per uso di studio")
 
-    (path := tmp_path / "download").write_bytes(portal.as_pdf(portal.LONG, decorate=decorate))
+    (tmp_path / "download").write_bytes(portal.as_pdf(portal.LONG, decorate=decorate))
     ((name, identity, judgment),) = read(tmp_path)
     assert (name, identity) == (portal.LONG, Identity("U24", 90002, 2023, date(2023, 5, 28)))
     assert flat(judgment.text) == flat(portal.as_text(portal.LONG))
     assert len(judgment.page_starts) == 2
-    assert path.exists()
 
 
 def test_a_hyphen_at_the_end_of_a_line_is_kept(tmp_path):

@@ -186,6 +186,20 @@ def test_workers_give_what_one_process_gives(site, other_site, provider, write_j
     assert set(provider.attempts.values()) == {2}
 
 
+def test_a_new_reason_for_a_removal_leaves_the_search_index_alone(site, provider, write_judgments, tmp_path):
+    (whitelist := tmp_path / "list.json").write_text("[]")
+    site.use(provider, whitelist=whitelist)
+    site.run(write_judgments(20, portal.LONG))
+    whitelist.write_text(
+        '[{"standard": "principio della firma leggibile"}, {"standard": "principio del timbro tondo"}]'
+    )
+    reports = site.run(stages=JOB_STAGES["refilter"]).reports
+    uninvoked = site.value("select count(*) from verdicts where reason like '%does not invoke%'")
+    assert reports["filtered_citations"].computed == uninvoked > 0
+    assert reports["search_index"].computed == 0
+    assert site.value("select count(*) from search_index") == 20
+
+
 def test_a_whitelist_edit_redoes_only_what_it_affects(site, provider, write_judgments, tmp_path):
     def refilter(*names):
         whitelist.write_text(json.dumps([{"standard": name} for name in names]))

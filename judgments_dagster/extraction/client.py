@@ -167,7 +167,14 @@ class LiveClient:
                     self.stopped = self.stopped or RunStopped(f"Stopped, since {error}")
                 raise
             finally:
-                await self._settle(Settlement(attempt, usage, answer and answer.content, None if answer else error))
+                await self._record(Settlement(attempt, usage, answer and answer.content, None if answer else error))
+
+    async def _record(self, settlement: Settlement) -> None:
+        try:
+            await self._settle(settlement)
+        except Exception:
+            self.stopped = self.stopped or RunStopped("Stopped, since a reply could not be stored.")
+            raise
 
     async def _set_aside(self, attempt: Attempt) -> Grant:
         while not self.stopped:

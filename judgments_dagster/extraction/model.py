@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import TypeVar
@@ -43,10 +43,16 @@ class ModelExtractor:
     endpoint: Endpoint
     judgment_id: int
     masked: bool
+    _parts: dict[int, list[Dossier]] = field(default_factory=dict)  # by their limit
 
     @cached_property
     def _room(self) -> int:
         return min(4000, self.endpoint.context_tokens // 5)
+
+    def _dossiers(self, judgment: Judgment, citations: list[Citation], limit: int) -> list[Dossier]:
+        if limit not in self._parts:
+            self._parts[limit] = dossiers(judgment, citations, limit, masked=self.masked)
+        return self._parts[limit]
 
     async def list_issues(self, judgment: Judgment, citations: list[Citation]) -> Extraction:
         # A follow-up turn holds the first reply as well as its own, and the menu takes a share of the rest.
@@ -54,7 +60,7 @@ class ModelExtractor:
         limit = max(_SMALLEST_PART, int(free * 0.9))
         while True:
             try:
-                return await self._list_in_parts(dossiers(judgment, citations, limit, masked=self.masked), limit)
+                return await self._list_in_parts(self._dossiers(judgment, citations, limit), limit)
             except TooLong as fault:
                 limit = min(limit, len(judgment.text) - judgment.sections.facts) * 6 // 10
                 if limit < _SMALLEST_PART:
@@ -81,7 +87,7 @@ class ModelExtractor:
     async def detail_issues(self, judgment: Judgment, citations: list[Citation], listed: Extraction) -> Extraction:
         if not (conversation := listed.conversation):
             return listed
-        parts = dossiers(judgment, citations, conversation.part_limit, masked=self.masked)
+        parts = self._dossiers(judgment, citations, conversation.part_limit)
         if len(parts) != len(conversation.replies):
             raise BadInput("its text has changed since its issues were listed; run with --refresh")
         turns = [

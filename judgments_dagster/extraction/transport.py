@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 import openai
+from pydantic_core import to_json
 
 from judgments_dagster.extraction.endpoint import Endpoint
 from judgments_dagster.extraction.faults import EmptyReply, TimedOut, Transient, Unreachable, fault_for
@@ -34,7 +35,7 @@ class Transport:
         try:
             # A total deadline, since a server that sends a blank line every second never trips a read timeout.
             async with asyncio.timeout(self.seconds):
-                content = await self._client.post("/chat/completions", content=json.dumps(body).encode(), cast_to=bytes)
+                content = await self._client.post("/chat/completions", content=to_json(body), cast_to=bytes)
         except openai.APIStatusError as error:
             raise fault_for(error.status_code, error.body, error.response.headers) from None
         except TimeoutError:

@@ -84,7 +84,12 @@ def filter_citations(whitelist: Whitelist, work: Work) -> Result:
     ]
     data = Filtered(extraction=extraction, verdicts=verdicts).model_dump_json()
     return Result(
-        versions.FILTER, data, figures, {"principle_claims": principle_claims}, _changed_verdicts(work, verdicts)
+        versions.FILTER,
+        data,
+        figures,
+        {"principle_claims": principle_claims},
+        _changed_verdicts(work, verdicts),
+        followed=extraction.model_dump_json(),
     )
 
 

@@ -33,6 +33,7 @@ def by_partition(store: Store, stage: str, scope: Scope, paid_at: Sequence[str] 
             partition |= {"input_tokens": 0, "output_tokens": 0, "cost_usd": 0.0}
         for row in store.query(sql, stages=list(paid_at), **scope.parameters):
             figures[row.partition] |= {name: value for name, value in row._asdict().items() if name != "partition"}
+            figures[row.partition]["cost_usd"] = round(row.cost_usd, 6)
     return dict(figures)
 
 

@@ -63,6 +63,7 @@ class Result(NamedTuple):
     figures: dict[str, int]
     children: Mapping[str, list[dict[str, Any]]] = {}
     changes: int = 0  # against the row that it replaces
+    followed: str | None = None  # the part of `data` that later stages read, if they do not read all
 
 
 def outdated_ids(connection: Connection, table: Table, scope: Scope, *, refresh: bool) -> list[int]:
@@ -115,7 +116,7 @@ def write(connection: Connection, table: Table, results: Sequence[tuple[int, str
     ids = [id_ for id_, _, _ in results]
     stored = run(connection, f"select judgment_id, digest from {table.name} where judgment_id = any(:ids)", ids=ids)
     before = {row.judgment_id: row.digest for row in stored}
-    after = {id_: digest(result.data) for id_, _, result in results}
+    after = {id_: digest(result.followed or result.data) for id_, _, result in results}
     # Deleted rather than updated, so that the rows that hang on it go too.
     changed = [id_ for id_ in before if before[id_] != after[id_]]
     run(connection, f"delete from {table.name} where judgment_id = any(:changed)", changed=changed)
@@ -124,7 +125,7 @@ def write(connection: Connection, table: Table, results: Sequence[tuple[int, str
         json.dumps(
             {"id": id_, "inputs": inputs, "version": result.version, "digest": after[id_], "figures": result.figures}
         )[:-1]
-        + f', "data": {"null" if before.get(id_) == after[id_] else result.data}}}'
+        + f', "data": {"null" if before.get(id_) == after[id_] and not result.followed else result.data}}}'
         for id_, inputs, result in results
     )
     joins = " ".join(f"join {t} on {t}.judgment_id = new.id and {t}.judgment_id = any(:ids)" for t in table.follows)
@@ -135,10 +136,13 @@ def write(connection: Connection, table: Table, results: Sequence[tuple[int, str
                 new(id bigint, inputs text, version text, digest text, figures jsonb, data jsonb)
             {joins} where new.inputs = {table.inputs or "new.inputs"}
         ), renewed as (
-            update {table.name} set (inputs, version, figures) = (c.inputs, c.version, c.figures)
-            from current c where judgment_id = c.id and judgment_id = any(:ids) and c.data is null returning judgment_id
+            update {table.name} own
+            set (inputs, version, figures, data) = (c.inputs, c.version, c.figures, coalesce(c.data, own.data))
+            from current c where judgment_id = c.id and judgment_id = any(:ids) and own.digest = c.digest
+            returning judgment_id
         ), added as (
-            insert into {table.name} select * from current where data is not null
+            insert into {table.name} select * from current
+            where data is not null and id not in (select * from renewed)
             on conflict do nothing returning judgment_id
         )
         select * from renewed union all select * from added""",

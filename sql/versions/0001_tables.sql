@@ -29,7 +29,7 @@ create index on files (path) where conflict is not null;
 -- The stages share one shape:
 --   inputs   the digests of the rows that this one was computed from
 --   version  'free:' or 'paid:' and a digest of the code, prompts and model; or 'imported'
---   digest   of data
+--   digest   of what later stages read of data
 --   figures  counts that are summed by partition
 -- A row that holds offsets goes when the text changes. Paid rows stay until the judgment itself does.
 create table raw_pdfs (

@@ -11,11 +11,20 @@ from contextlib import contextmanager
 from aiohttp import web
 
 INVENTED_CITATION = "Cass. n. 12345/2019"
+# Each is claimed by 8% of the judgments, as the commonest is in the paper's data.
 PRINCIPLES = (
     "principio di inerenza",
     "principio di soccombenza",
     "principio del contraddittorio",
     "principio della firma leggibile",
+    "principio di competenza",
+    "principio di non contestazione",
+    "principio di proporzionalità",
+    "principio della ragione più liquida",
+    "principio dell'onere della prova",
+    "principio del timbro tondo",
+    "principio di specialità",
+    "principio di buona fede",
 )
 
 
