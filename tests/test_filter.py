@@ -2,6 +2,7 @@ import csv
 import json
 import random
 import re
+from itertools import permutations
 
 import pytest
 
@@ -9,7 +10,7 @@ from judgments_dagster.citations import find_citations
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.exchange.xml import ITALIAN, read_xml
 from judgments_dagster.issues import Issue, Reference
-from judgments_dagster.verification import MARKER, load_whitelist, verify
+from judgments_dagster.verification import MARKER, Whitelist, load_whitelist, verify
 
 TYPES = {italian: type_ for type_, italian in ITALIAN.types.items()}
 
@@ -193,6 +194,16 @@ def test_the_papers_references(data, labelled, whitelist):
             verdicts.setdefault((path.stem, v.issue, v.reference), set()).add(v.verdict)
     kept = {tuple(row.values())[:3]: "kept" in verdicts[tuple(row.values())[:3]] for row in labelled}
     assert kept == {tuple(row.values())[:3]: row["supported"] == "True" for row in labelled}
+
+
+def test_reusing_verdicts_gives_what_a_fresh_filter_gives(data):
+    whitelists = [Whitelist([]), load_whitelist(), load_whitelist(data / "paper/principles.json")]
+    for path in (data / "paper/run1").iterdir():
+        text = (data / "paper/judgments" / f"{path.stem}.txt").read_text("utf-8")
+        issues = read_xml(path.read_bytes()).extraction.issues
+        fresh = [(whitelist, verify(text, issues, whitelist)) for whitelist in whitelists]
+        for (_, earlier), (whitelist, expected) in permutations(fresh, 2):
+            assert verify(text, issues, whitelist, earlier=earlier) == expected
 
 
 def test_the_reference_cases(data):

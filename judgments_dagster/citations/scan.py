@@ -62,12 +62,16 @@ def mend(folded: str) -> str:
         folded = _SPLIT_WORD.sub(
             lambda split: f"{word}  " if (word := split[1] + split[2]) in MONTHS else split[0], folded
         )
-    return _MISREAD_DIGIT.sub(lambda match: match[0].replace("o", "0").replace("l", "1"), folded)
+    for misread in _MISREAD_DIGITS:
+        folded = misread.sub(lambda match: match[0].replace("o", "0").replace("l", "1"), folded)
+    return folded
 
 
-_MISREAD_DIGIT = pattern(
-    r"[ol](?:(?<=\d[ol])o*(?=\d)(?<!del)|(?<=[\s/]l)(?=9\d\d(?![\d/]))"
-    r"|(?:(?<=art\. l)|(?<=comma l))(?=[\d,]| del))"
+# Apart, since `re` finds a fixed beginning much sooner than a choice of them.
+_MISREAD_DIGITS = (
+    pattern(r"[0-9][ol]o*(?=\d)"),
+    pattern(r"l9(?<=[\s/]l9)\d\d(?![\d/])"),
+    pattern(r" l(?=[\d,]| del)(?:(?<=art\. l)|(?<=comma l))"),
 )
 _PAGE_NUMBER = pattern(r"\n\n(?<![n.]\n\n)(?<!comma\n\n)\d\d?\n\n")
 _GLUED_SIGN = pattern(r"n\.(?:(?<=nzan\.)|(?<=laren\.)|(?<=eggen\.)|(?<=reton\.)|(?<=ionen\.))")

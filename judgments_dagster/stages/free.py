@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from pydantic_core import from_json
-
 from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.documents.judgment import Judgment, structure
 from judgments_dagster.exchange.xml import schema_error, write_xml
@@ -13,9 +11,10 @@ from judgments_dagster.sides import opponent
 from judgments_dagster.stages import versions
 from judgments_dagster.stages.contents import CITATIONS, Filtered, StoredText
 from judgments_dagster.store.admission import RawPages
+from judgments_dagster.store.claims import WHITELIST_EDITED
 from judgments_dagster.store.rows import Result, Work
 from judgments_dagster.verification import Verdict, Whitelist, verify
-from judgments_dagster.verification.filter import claims_a_principle
+from judgments_dagster.verification.filter import Verified, claims_a_principle
 
 
 def judgment_of(work: Work) -> Judgment:
@@ -58,6 +57,8 @@ def list_by_rules(work: Work) -> Result:
 def filter_citations(whitelist: Whitelist, work: Work) -> Result:
     stored = StoredText.model_validate_json(work.data["extracted_text"])
     claimed = Extraction.model_validate_json(work.data["corrected_texts"])
+    before = Filtered.model_validate_json(data) if (data := work.data.get("filtered_citations")) else None
+    is_reusable = work.earlier_version == versions.FILTER + WHITELIST_EDITED
     issues, verdicts = verify(
         stored.judgment.text,
         claimed.issues,
@@ -65,6 +66,7 @@ def filter_citations(whitelist: Whitelist, work: Work) -> Result:
         citations=citations_of(work),
         own_number=(work.identity.number, work.identity.year),
         reasons_start=stored.judgment.sections.reasons,
+        earlier=Verified(before.extraction.issues, before.verdicts) if before and is_reusable else None,
     )
     extraction = Extraction(extractor=claimed.extractor, issues=issues)
     counts = Counter(verdict.verdict for verdict in verdicts)
@@ -88,12 +90,11 @@ def filter_citations(whitelist: Whitelist, work: Work) -> Result:
         data,
         figures,
         {"principle_claims": principle_claims},
-        _changed_verdicts(work, verdicts),
+        _changed_verdicts(before.verdicts if before else [], verdicts),
         followed=extraction.model_dump_json(),
     )
 
 
-def _changed_verdicts(work: Work, after: list[Verdict]) -> int:
-    before = from_json(work.data["filtered_citations"])["verdicts"] if "filtered_citations" in work.data else []
-    earlier = {(v["issue"], v["field"], v["reference"], v["text"]): v["verdict"] for v in before}
+def _changed_verdicts(before: list[Verdict], after: list[Verdict]) -> int:
+    earlier = {(v.issue, v.field, v.reference, v.text): v.verdict for v in before}
     return sum(earlier.get((v.issue, v.field, v.reference, v.text), v.verdict) != v.verdict for v in after)

@@ -3,9 +3,9 @@
 from sqlalchemy import Connection
 
 from judgments_dagster.store.database import Store, run
-from judgments_dagster.store.rows import FREE
 from judgments_dagster.verification import Whitelist
 
+WHITELIST_EDITED = "+whitelist"  # ends the version of a row that only an edit has outdated
 _AFFECTED = """select judgment_id from principle_claims
     join unnest(cast(:claims as text[]), cast(:bearings as text[])) stale(claim, bearing) using (claim, bearing)"""
 
@@ -26,7 +26,9 @@ def outdate_affected_verdicts(store: Store, whitelist: Whitelist) -> None:
         stale = _stale_claims(connection, whitelist)
         run(
             connection,
-            f"update filtered_citations set version = '{FREE}outdated' where judgment_id in ({_AFFECTED})",
+            f"""update filtered_citations set version = split_part(version, :mark, 1) || :mark
+            where judgment_id in ({_AFFECTED})""",
+            mark=WHITELIST_EDITED,
             **stale,
         )
         run(

@@ -54,6 +54,7 @@ class Work(NamedTuple):
     partition: str
     identity: Identity
     inputs: str
+    earlier_version: str | None  # of the row that it replaces, if that had the same inputs
     data: dict[str, str]  # JSON by table, left as text until a worker needs it
 
 
@@ -92,7 +93,8 @@ def load(connection: Connection, table: Table, ids: list[int], *, refresh: bool)
     """Those still outdated: another run may have done some before they were claimed."""
     tables = {source: source for source in table.sources} | ({table.name: "own"} if table.compares else {})
     columns = ", ".join(f"cast({alias}.data as text)" for alias in tables.values())
-    sql = f"""select j.id, j.name, j.partition, j.court, j.number, j.year, j.filed_on, {table.inputs}, {columns}
+    sql = f"""select j.id, j.name, j.partition, j.court, j.number, j.year, j.filed_on, {table.inputs},
+        case when own.inputs = {table.inputs} then own.version end, {columns}
         from {table.joins} where j.id = any(:ids) and {table.outdated}
         order by array_position(cast(:ids as bigint[]), j.id)"""
     rows = run(connection, sql, ids=ids, versions=list(table.versions), refresh=refresh)
@@ -103,7 +105,8 @@ def load(connection: Connection, table: Table, ids: list[int], *, refresh: bool)
             row[2],
             Identity(*row[3:7]),
             row[7],
-            {name: data for name, data in zip(tables, row[8:], strict=True) if data},
+            row[8],
+            {name: data for name, data in zip(tables, row[9:], strict=True) if data},
         )
         for row in rows
     ]

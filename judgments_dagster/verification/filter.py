@@ -52,16 +52,23 @@ def verify(
     citations: list[Citation] | None = None,
     own_number: tuple[int | None, int | None] | None = None,
     reasons_start: int = 0,
+    earlier: Verified | None = None,
 ) -> Verified:
     """The issues with only the citations that `text` supports, and a verdict on each citation that they had.
 
     `citations` saves parsing the text again. `own_number` is the judgment's number and year, if its text lacks them.
     A source that is cited more than once is shown after `reasons_start`, in the judge's words rather than a party's.
+    `earlier` is the result for the same text and issues under another whitelist. What still holds of it is reused.
     """
     citations = find_citations(text) if citations is None else citations
     evidence = Evidence(text, sorted(citations, key=lambda citation: citation.start < reasons_start), own_number)
     issue_filter = _IssueFilter(evidence, whitelist or load_whitelist())
-    return Verified([issue_filter.apply(issue) for issue in issues], issue_filter.verdicts)
+    # Verdicts are told apart by their issue's id.
+    if earlier and len({issue.id for issue in issues}) == len(issues):
+        filtered = [issue_filter.reapply(*pair, earlier.verdicts) for pair in zip(issues, earlier.issues, strict=True)]
+    else:
+        filtered = [issue_filter.apply(issue) for issue in issues]
+    return Verified(filtered, issue_filter.verdicts)
 
 
 def claims_a_principle(reference: Reference) -> bool:
@@ -100,6 +107,21 @@ class _IssueFilter:
         issue = issue.model_copy(update={"references": list(kept.values())})
         # The members of a bundle share their reason, which is judged once.
         return issue.rewrite_prose(cache(partial(self._clean_prose, issue)))
+
+    def reapply(self, issue: Issue, filtered: Issue, verdicts: list[Verdict]) -> Issue:
+        """An issue whose principles were all removed, and still are, can only have new reasons."""
+        own = []
+        for verdict in verdicts:
+            if verdict.issue != issue.id:
+                continue
+            if verdict.type == "principle":
+                finding = self.whitelist.judge(verdict.text, self.evidence)
+                if {verdict.verdict, finding.verdict} != {"removed"}:
+                    return self.apply(issue)
+                verdict = verdict.model_copy(update={"reason": finding.reason})
+            own.append(verdict)
+        self.verdicts += own
+        return filtered
 
     def _record(self, issue: Issue, field: str, reference_id: str | None, judged: _Judged) -> None:
         finding = judged.finding
