@@ -10,17 +10,24 @@ from judgments_dagster.stages import versions
 from judgments_dagster.stages.contents import Filtered
 from judgments_dagster.stages.free import citations_of
 from judgments_dagster.store.rows import Result, Work
-from judgments_dagster.store.search import plain_words
+from judgments_dagster.store.search import facet, plain_words
 
 
 def index_issues(work: Work) -> Result:
     rows = []
+    facets = " ".join(facet(value) for value in (work.identity.court, work.identity.year) if value)
     for issue in Filtered.model_validate_json(work.data["filtered_citations"]).extraction.issues:
         # The question stands twice, since it is what a lawyer's own question resembles most.
         fields = [issue.title, issue.text, issue.text, issue.outcome, issue.summary, *issue.facts, issue.reasoning]
         words = plain_words(mask(" ".join([*fields, *(f"{r.ref} {r.reason}" for r in issue.references)])))
         rows.append(
-            {"issue": issue.id, "in_favour_of": issue.in_favour_of, "length": words.count(" ") + 1, "prose": words}
+            {
+                "issue": issue.id,
+                "in_favour_of": issue.in_favour_of,
+                "length": words.count(" ") + 1,
+                "prose": words,
+                "facets": facets,
+            }
         )
     return Result(
         versions.DERIVED,

@@ -12,7 +12,8 @@ def stage_tables(endpoint: Endpoint | None) -> dict[str, Table]:
     listed = (versions.listed_by(endpoint),) if endpoint else (versions.RULES,)
     detailed = (versions.detailed_by(endpoint),) if endpoint else ()
     corrected = (versions.corrected_by(endpoint),) if endpoint else ()
-    search_columns = "r.judgment_id, r.issue, r.in_favour_of, r.length, to_tsvector('italian', j ->> 'prose')"
+    search_columns = """r.judgment_id, r.issue, r.in_favour_of, r.length,
+        to_tsvector('italian', j ->> 'prose') || cast(j ->> 'facets' as tsvector)"""
     tables = [
         RAW_PDFS,
         Table("extracted_text", ("raw_pdfs",), versions=(versions.TEXT,)),

@@ -51,6 +51,11 @@ def plain_words(text: str) -> str:
     return _NOT_A_WORD.sub(" ", unaccent(fold(text))).strip()
 
 
+def facet(court_or_year: str | int) -> str:
+    """A word that no text has. It lets the index narrow a search, which is quicker than filtering what it finds."""
+    return f"@{court_or_year}"
+
+
 def update_word_shares(store: Store) -> None:
     """Estimates them again once the index has grown or shrunk by a tenth."""
     issues = store.query("select count(*) from searchable_issues")[0][0]
@@ -94,8 +99,10 @@ def search(store: Store, query: str, filters: Filters, limit: int, *, masked: bo
     candidates = [_relying_on(nodes, source, parameters)] if nodes else []
     if words and not is_only_citations:
         queries = _word_queries([(row.word, row.share * row.issues) for row in words], words[0].issues)
+        choices = parameters["courts"], [filters.year] if filters.year else None
+        facets = "".join(f" & ({' | '.join(map(facet, values))})" for values in choices if values)
         for place, (tsquery, most) in enumerate(queries):
-            parameters[f"query{place}"] = tsquery
+            parameters[f"query{place}"] = f"({tsquery}){facets}"
             candidates.append(
                 f"""select s.ctid as row, 0 as relies from {source} and s.words @@ cast(:query{place} as tsquery)
                 limit {most}"""
