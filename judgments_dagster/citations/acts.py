@@ -58,7 +58,7 @@ _TITLE = {
 }
 _OWN_DATE = pattern(rf"[\s,]*+del\s*+{DATE}")
 _MISREAD_LAW = pattern(
-    rf"(?P<decree>d\.\s?)?[i1]\.(?=\s*+(?:(?:n\.\s*+)?\d{{1,4}}\s?(?:/|del\s)\s?\d\d|{DATE}[\s,]*+n))"
+    rf"(?P<decree>d\.\s?)?[i1|]\.(?=\s*+(?:(?:n\.\s*+)?\d{{1,4}}\s?(?:/|del\s)\s?\d\d|{DATE}[\s,]*+n))"
 )
 _NUMBER_AND_YEAR = pattern(rf"\d{{3}}/(?:{YEAR}|\d\d)(?![\d/])")  # "art. 58, 546/92"
 _EC_TREATY = pattern(r"ce(?=\s*+(?:[,.;:)]|$|ed?\s))")
