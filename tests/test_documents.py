@@ -220,7 +220,7 @@ def test_a_scan_goes_through_ocr(tmp_path):
 
 def test_citations_survive_scanning(data, tmp_path):
     survived, total = surviving_citations(sorted((data / "pdfs").iterdir())[:2], tmp_path)
-    assert survived >= 0.8 * total > 8
+    assert survived >= 0.95 * total > 8
 
 
 def test_the_reference_judgments_under_meaningless_names(data, tmp_path):
