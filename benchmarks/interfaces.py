@@ -3,6 +3,7 @@
 With no arguments, it times the commands that need no store.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -54,6 +55,7 @@ def time_store(pdfs, scratch):
             f"{result.peak_mib:.0f} MiB",
             flush=True,
         )
+    source = json.loads(judgments("network", "top", "--json").output.splitlines()[0])["source"]
     port, name = free_port(), next(pdfs.rglob("*.pdf")).stem
     with running(subprocess.Popen([sys.executable, "-m", "judgments_dagster", "serve", "--port", str(port)])):
         wait_for(lambda: is_listening(port))
@@ -63,7 +65,7 @@ def time_store(pdfs, scratch):
             f"/search?q={quote(question)}",
             f"/judgment/{name}",
             f"/judgment/{name}/passage.png?start=1500&end=1540",
-            "/source?id=art.+7+l.+212/2000",
+            f"/source?id={quote(source)}",
         ):
             started = time.perf_counter()
             urllib.request.urlopen(f"http://127.0.0.1:{port}{page}").read()

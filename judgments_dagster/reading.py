@@ -11,7 +11,6 @@ from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.documents.files import Complaint, File
 from judgments_dagster.documents.identity import Identity, name_of, read_identity
 from judgments_dagster.documents.judgment import Judgment, clean_text, structure
-from judgments_dagster.documents.ocr import PAGE_SECONDS, recognize_page
 from judgments_dagster.documents.pages import Pages, read_pages
 from judgments_dagster.errors import BadInput, as_bad_input
 from judgments_dagster.workers import CORES, batched, finished, in_order, process_pool
@@ -91,6 +90,7 @@ def _interpret(file: File, pages: Pages, interpret: Interpreter[Result]) -> Resu
 
 
 def _with_ocr(pool: ProcessPool, file: File, pages: Pages, interpret: Interpreter[Result]) -> Result | BadInput:
+    from judgments_dagster.documents.ocr import PAGE_SECONDS, recognize_page
     from judgments_dagster.programs import ensure_program
 
     try:

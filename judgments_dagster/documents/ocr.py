@@ -5,6 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy
 from PIL import Image, ImageOps
 
 from judgments_dagster.documents.files import read_bytes
@@ -34,8 +35,6 @@ def recognize_page(path: str, number: int, tesseract_prefix: Path) -> str:
 
 def _straightened(scan: Image.Image) -> Image.Image:
     """Tesseract breaks slanting lines into pieces, and gives the pieces out of order."""
-    import numpy
-
     ink = ImageOps.invert(scan.reduce(4))
 
     def sharpness(degrees: float) -> float:
