@@ -55,6 +55,7 @@ CASES = {
     ),
     "l'art. 6 l. 212/2000, e poi il comma 5 del medesimo articolo": f"{LAW}2000;212~art6 {LAW}2000;212~art6-comma5",
     "art. 3 |. n. 689 del 1981": f"{LAW}1981;689~art3",
+    "la sentenza n. 10/2015, con la quale la Corte costituzionale ha": "ECLI:IT:COST:2015:10",
     "direttiva interessi e canoni 2003/49/CE": "CELEX:32003L0049",
     "art. l, comma l6, della leggen. 296 del 27 dicernbre 2006": f"{LAW}2006;296~art1-comma16",
     "art. 32 d.P.R. 29\n\n4\n\nsettembre 1973, n. 600": f"{DPR}1973;600~art32",

@@ -80,6 +80,7 @@ def test_the_own_number_is_no_precedent_wherever_it_stands():
     ("source", "claim", "verdict"),
     [
         ("Manca la capacità contri-\nbutiva.", "principio di capacità contributiva", "kept"),
+        ("Osta il divieto di bis in idem.", "principio del ne bis in idem", "kept"),
         ("È leso l'affidamento del contribuente.", "principio dell'affidamento", "kept"),
         ("È provato l'affidamento del servizio.", "principio dell'affidamento", "removed"),
     ],

@@ -27,6 +27,7 @@ _FILLERS = (
     r"|ex|multis|plurimis|[tf]ra|altre|tante|molte|tutte|da|ultimo|recente|recenti|recentissima|nota|citat[ae]|cit|sua|propria"
     r"|gi[aà]|più|senso|successiva|successivamente|analogamente|cos[iì]|interl(?:oc(?:utoria)?)?|questa|grande|a|corte|suprema|staccata|distaccata|sede"
     r"|oltre|massime|precedenti|precedenza|inoltre|altres[iì]|pure|poi|nello|stesso|conformemente|similmente|id|idem|gemelle|coev[ae]"
+    r"|(?<=con )cui|(?<=con la )quale"
 )
 _SECTION_NAME = (
     r"(?:\d\d?(?![\d/]|[.-]\d\d?[.-]\d|\s+(?:gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic))[°^ª]?|[ivxl]{1,7}[°^ª]?(?![a-z])"
