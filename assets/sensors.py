@@ -16,11 +16,13 @@ from dagster import (
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.settings import load_settings
 from judgments_dagster.stages.tables import SELECTION_TAG
+from judgments_dagster.store.claims import has_claims_of_another_whitelist
 from judgments_dagster.store.database import open_store
 from judgments_dagster.store.inbox import scan_inbox
 from judgments_dagster.store.presence import is_present
 from judgments_dagster.store.scope import select_paths
 from judgments_dagster.verification import load_whitelist
+from judgments_dagster.workers import batched
 
 _FILES_A_RUN = 10_000
 _AHEAD_OF_BACKFILLS = {"dagster/priority": "1"}
@@ -36,8 +38,8 @@ def uploads() -> SensorResult:
     with open_store(settings) as store:
 
         def request_runs(paths: list[str]) -> None:
-            for first in range(0, len(paths), _FILES_A_RUN):
-                selection = select_paths(store, paths[first : first + _FILES_A_RUN]).selection
+            for batch in batched(paths, _FILES_A_RUN):
+                selection = select_paths(store, batch).selection
                 requests.append(RunRequest(run_key=selection, tags={SELECTION_TAG: selection, **_AHEAD_OF_BACKFILLS}))
 
         scan_inbox(store, settings.inbox, request_runs)
@@ -55,9 +57,7 @@ def whitelist_changes(context: SensorEvaluationContext) -> SensorResult | SkipRe
     if digest == context.cursor:
         return SkipReason("The whitelist has not changed.")
     with open_store(settings) as store:
-        judged_otherwise = store.query(
-            "select 1 from principle_claims where whitelist <> :digest limit 1", digest=digest
-        )
+        judged_otherwise = has_claims_of_another_whitelist(store, digest)
     return SensorResult(
         [RunRequest(tags=_AHEAD_OF_BACKFILLS)] if context.cursor or judged_otherwise else [], cursor=digest
     )

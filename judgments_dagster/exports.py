@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from importlib.metadata import version
-from itertools import islice
 from pathlib import Path
 
 from judgments_dagster.digest import digest
@@ -19,6 +18,7 @@ from judgments_dagster.store.results import stored_issues
 from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.store.splits import assign_splits, splits_of
 from judgments_dagster.verification import load_whitelist
+from judgments_dagster.workers import batched
 
 
 def export_xml(
@@ -43,7 +43,7 @@ def export_dataset(store: Store, settings: Settings, folder: Path, file_format: 
 
     def rows() -> Iterator[tuple[str, Row]]:
         judgments = stored_issues(store, EVERYTHING, filters, masked=settings.mask_personal_data)
-        while batch := list(islice(judgments, 500)):
+        for batch in batched(judgments, 500):
             splits = splits_of(store, [stored.id for stored in batch])
             # One taken in since the export began has no split yet.
             for stored in filter(lambda stored: stored.id in splits, batch):

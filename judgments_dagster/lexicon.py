@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 Meaning = TypeVar("Meaning")
 
+NOT_A_WORD = re.compile(r"[\W_]+")
 _LONG_WORD = 10
 _NEXT_WORD = re.compile(r"[\s.'\"“«^°-]{0,8}+([a-zà-ù]+|[0-9]+)")
 # Each replacement is one character long, so that an offset in the folded text holds in the original.
@@ -26,6 +27,11 @@ def unaccent(folded: str) -> str:
     for accented, plain in zip("àèéìíòóùú", "aeeiioouu", strict=True):
         folded = folded.replace(accented, plain)
     return folded
+
+
+def name_key(name: str) -> str:
+    """The same for a name in any case, with any accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unaccent(fold(name))))
 
 
 def expand(spellings: str) -> Iterator[list[str]]:

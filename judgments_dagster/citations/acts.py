@@ -23,7 +23,7 @@ _SAID = (
     r"(?:citat|richiamat|menzionat|indicat|ricordat|dett|ddett|medesim|stess)[oaie]|cit\.?|tale|quest[oa]"
 )
 _LEAD_IN = pattern(
-    r"[\s,)(-]*+(?P<of>(?:di\s+cui\s+a(?:lla|ll|l)|d[ea](?:ll[aoe]|ll|l|i)|di|a(?:lla|ll|l))(?![a-z])[\s']*+)?"
+    r"[\s,)(-]*+(?:(?:di\s+cui\s+a(?:lla|ll|l)|d[ea](?:ll[aoe]|ll|l|i)|di|a(?:lla|ll|l))(?![a-z])[\s']*+)?"
     rf"(?:(?:(?P<said>{_SAID})|vigente|previgente|apposit[oa]|relativ[oa]|nuov[oa]|vecchi[oa]|c\.?\s?d\.|cosiddett[oa]|vi(?=\s+dir))[\s\"“]++){{0,2}}"
 )
 _SAID_AFTER = pattern(rf"[\s,]*+(?:{_SAID}|in\s+(?:esame|parola|questione|commento))(?![a-z])")
@@ -72,7 +72,6 @@ class Act:
     start: int
     end: int
     family: str
-    introduced: bool = False  # by "del", "della"
     said_before: bool = False  # "il citato decreto"
     stands_alone: bool = True  # whether it is a citation with no article before it
     by_initials: bool = False
@@ -84,7 +83,6 @@ def parse_act(text: str, position: int, *, after_provision: bool = False) -> Act
     start = lead_in.end()
     act = _by_name(text, start) or _by_description(text, start, after_provision)
     if act:
-        act.introduced = bool(lead_in["of"])
         act.said_before = bool(lead_in["said"] or (not act.source.year and _SAID_AFTER.match(text, act.end)))
     return act
 

@@ -9,11 +9,11 @@ from judgments_dagster.digest import digest
 from judgments_dagster.documents.files import read_bytes
 from judgments_dagster.documents.privacy import mask
 from judgments_dagster.errors import BadInput
+from judgments_dagster.lexicon import NOT_A_WORD
 
 _WIDTH_PIXELS = 1100
 _MARGIN_POINTS = 70
 _MARKER, _BLACK = (255, 205, 40, 110), (0, 0, 0, 255)
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 def highlight_passage(
@@ -25,7 +25,7 @@ def highlight_passage(
         characters = [character for character in page.chars for _ in character["text"]]
         text = "".join(character["text"] for character in page.chars)
         places = [place for place, letter in enumerate(text) if letter.isalnum()]
-        wanted = _NOT_A_LETTER.sub("", passage)
+        wanted = NOT_A_WORD.sub("", passage)
         found = (
             [match.start() for match in re.finditer(re.escape(wanted), "".join(text[place] for place in places))]
             if wanted
@@ -33,7 +33,7 @@ def highlight_passage(
         )
         marked = []
         if found:
-            first = found[min(_NOT_A_LETTER.sub("", before).count(wanted), len(found) - 1)]
+            first = found[min(NOT_A_WORD.sub("", before).count(wanted), len(found) - 1)]
             marked = characters[places[first] : places[first + len(wanted) - 1] + 1]
             top, bottom = (
                 min(c["top"] for c in marked) - _MARGIN_POINTS,

@@ -14,7 +14,7 @@ from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
 from judgments_dagster.digest import digest
 from judgments_dagster.documents.cleaning import STAMP
 from judgments_dagster.documents.courts import COURTS
-from judgments_dagster.lexicon import fold
+from judgments_dagster.lexicon import NOT_A_WORD, fold
 
 _COURT_WITHIN = 900  # characters; later mentions are of other courts
 _PORTAL_NAME = re.compile(
@@ -25,7 +25,6 @@ _OLD_NUMBER = pattern(
     rf"(?:^|\n)[^\n\w]*sentenza\s*+{NUMBER_SIGN}(?P<number>\d{{1,6}})\s?/\s?(?:\d\d?\s?/\s?)?(?P<year>\d{{4}}|\d\d)(?![\d/])"
 )
 _OLD_FILED = pattern(rf"depositata\s+in\s+segreteria\s+(?:il\s+)?{DATE}")
-_NOT_A_WORD = re.compile(r"[\W_]+")
 
 
 class Identity(NamedTuple):
@@ -73,7 +72,7 @@ def cited_name(source: Source) -> str | None:
 
 
 def wording_digest(text: str) -> str:
-    return digest(_NOT_A_WORD.sub("", text.lower()))
+    return digest(NOT_A_WORD.sub("", text.lower()))
 
 
 def is_same_text(one: str, other: str) -> bool:
@@ -83,7 +82,7 @@ def is_same_text(one: str, other: str) -> bool:
 
 
 def _word_pairs(text: str) -> set[tuple[str, str]]:
-    words = _NOT_A_WORD.split(text.lower())
+    words = NOT_A_WORD.split(text.lower())
     return set(pairwise(words))
 
 

@@ -23,11 +23,11 @@ def rating_tables(ratings: list[Rating]) -> list[Table]:
         judgments = [rows for _, rows in sorted(_grouped(own, lambda rating: rating.judgment).items())]
         present = [[rating for rating in rows if rating.present] for rows in judgments]
         label = {"annotator": annotator}
-        counts = [
+        counts: list[tuple[float, float, float]] = [
             (len(kept), sum(bool(r.issue) for r in rows), len(kept) + _sum(rows, "issues_missed"))
             for rows, kept in zip(judgments, present, strict=True)
         ]
-        issues += agreement_rows(label, [*counts])
+        issues += agreement_rows(label, counts)
         citations += agreement_rows(
             label,
             [

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from judgments_dagster.documents.decoding import decode
 from judgments_dagster.documents.files import read_bytes
 from judgments_dagster.errors import BadInput, JudgmentsError
-from judgments_dagster.lexicon import fold, unaccent
+from judgments_dagster.lexicon import fold, name_key, unaccent
 from judgments_dagster.printable import UNPRINTABLE
 
 MAX_BYTES = 2**30
@@ -31,7 +31,7 @@ class Record(NamedTuple):
     cells: Sequence[Any]
 
     def text(self, column: str) -> str:
-        place = self.columns.get(_key(column), len(self.cells))
+        place = self.columns.get(name_key(column), len(self.cells))
         cell = self.cells[place] if place < len(self.cells) else None
         return "" if cell is None else UNPRINTABLE.sub(" ", str(cell)).strip()
 
@@ -61,19 +61,19 @@ class Record(NamedTuple):
     def error(self, column: str, problem: str) -> JudgmentsError:
         from openpyxl.utils import get_column_letter
 
-        letter = get_column_letter(self.columns.get(_key(column), 0) + 1)
+        letter = get_column_letter(self.columns.get(name_key(column), 0) + 1)
         return JudgmentsError(f'{self.file}, cell {letter}{self.row} ({column}): "{self.text(column)[:60]}" {problem}')
 
 
 def read_table(path: Path, required: Sequence[str]) -> Iterator[Record]:
     """The rows under the first header that has the required columns, in whatever case and order."""
-    wanted = {_key(column) for column in required}
+    wanted = {name_key(column) for column in required}
     closest: set[str] = set()
     try:
         for grid in _grids(read_bytes(str(path), MAX_BYTES)):
             rows = enumerate(grid, 1)
             for _, header in islice(rows, _HEADER_WITHIN):
-                names = [_key(str(cell or "")) for cell in header]
+                names = [name_key(str(cell or "")) for cell in header]
                 closest = max(closest, wanted & set(names), key=len)
                 if wanted <= set(names):
                     if repeated := [name for name in wanted if names.count(name) > 1]:
@@ -83,7 +83,7 @@ def read_table(path: Path, required: Sequence[str]) -> Iterator[Record]:
     except (BadInput, csv.Error, zipfile.BadZipFile, KeyError) as error:
         raise JudgmentsError(f"{path}: {error}") from None
     raise JudgmentsError(
-        f"{path}: found no header with the columns {', '.join(c for c in required if _key(c) not in closest)}"
+        f"{path}: found no header with the columns {', '.join(c for c in required if name_key(c) not in closest)}"
     )
 
 
@@ -93,7 +93,7 @@ def _records(path: Path, rows: Iterable[tuple[int, Sequence[Any]]], names: list[
         filled = [place for place, cell in enumerate(cells) if cell is not None and str(cell).strip()]
         if filled and filled[-1] >= len(names):
             raise BadInput(f"row {number} has more cells than the header; quote the text that holds the separator")
-        if filled and [_key(str(cell or "")) for cell in cells[:2]] != names[:2]:
+        if filled and [name_key(str(cell or "")) for cell in cells[:2]] != names[:2]:
             yield Record(path, number, columns, cells)
 
 
@@ -112,7 +112,3 @@ def _grids(data: bytes) -> Iterator[Iterable[Sequence[Any]]]:
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         sheet.reset_dimensions()
         yield sheet.iter_rows(values_only=True)
-
-
-def _key(name: str) -> str:
-    return "".join(filter(str.isalnum, unaccent(fold(name))))

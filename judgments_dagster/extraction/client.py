@@ -100,7 +100,7 @@ class LiveClient:
         except faults.TooLong:
             raise
         except faults.Fault as fault:
-            message = self.endpoint.without_key(str(fault))
+            message = self.endpoint.describe(fault)
             if not self.stopped and await self._health.is_at_fault(fault):
                 self.stopped = self.stopped or RunStopped(f"Stopped, since {message}")
             if self.stopped:
@@ -157,7 +157,7 @@ class LiveClient:
                 self._throttle.speed_up()
                 return answer
             except faults.Fault as fault:
-                error = self.endpoint.without_key(str(fault)).replace("\0", "")
+                error = self.endpoint.describe(fault)
                 if isinstance(fault, faults.RateLimited):
                     self._throttle.slow_down(sent_at, fault.retry_after)
                 elif isinstance(fault, faults.TimedOut):

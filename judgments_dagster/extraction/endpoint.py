@@ -42,7 +42,9 @@ class Endpoint:
         if self.unusable:
             raise JudgmentsError(self.unusable)
 
-    def without_key(self, message: str) -> str:
+    def describe(self, fault: Exception) -> str:
+        """Its message as it may be stored and shown: without the key."""
+        message = str(fault).replace("\0", "")
         return message.replace(self.api_key, "[key]") if self.api_key and len(self.api_key) > 3 else message
 
 

@@ -63,12 +63,12 @@ def extract_by_rules(judgment: Judgment, citations: list[Citation]) -> Extractio
         for sentence in sentences(sections.reasons, sections.ruling)
         if len(sentence.quote) > 400 or not _COSTS.search(sentence.folded)
     ]
-    outcome, brought_by = judgment.outcome, judgment.parties.brought_by
-    case = unaccent(fold(" ".join([*judgment.parties.contested_acts, text[sections.facts : sections.facts + 2500]])))
+    outcome, parties = judgment.outcome, judgment.parties
+    case = unaccent(fold(" ".join([*parties.contested_acts, text[sections.facts : sections.facts + 2500]])))
     issues = []
     grounds, ruling = _grounds(reasons), next(iter(sentences(sections.ruling, len(text))), None)
     for number, (subject, ground) in enumerate(grounds, 1):
-        deciding, side = _decision(ground, brought_by, outcome)
+        deciding, side = _decision(ground, parties.brought_by, outcome)
         related = _most_related(facts, ground, 3)
         conclusion = _shorten((deciding or (ruling if len(grounds) == 1 and ruling else ground[-1])).quote)
         gist = [*_most_related(facts, ground, 1), *_most_related(ground, [*ground, *related], 2)]

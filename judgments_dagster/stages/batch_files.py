@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 from uuid import NAMESPACE_OID, uuid5
@@ -16,6 +15,7 @@ from judgments_dagster.extraction.replies import SHAPES
 from judgments_dagster.extraction.request import Request, read_answer, read_usage
 from judgments_dagster.store import batches
 from judgments_dagster.store.database import Store
+from judgments_dagster.workers import batched
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200 * 10**6
 DISCOUNT = 0.5
@@ -72,8 +72,7 @@ class BatchWriter:
 def import_results(store: Store, path: Path, endpoint: Endpoint, run_id: str) -> tuple[int, Counter[str]]:
     """How many replies were valid, and the causes of the other lines. Their requests stay pending."""
     stored, causes = 0, Counter[str]()
-    lines = _lines(path, causes)
-    while chunk := list(islice(lines, 500)):
+    for chunk in batched(_lines(path, causes), 500):
         known = batches.exported(store, [str(line.get("custom_id")) for line in chunk])
         results = []
         for line in chunk:
@@ -108,7 +107,7 @@ def _read_line(
         usage = usage._replace(cost_usd=usage.cost_usd * DISCOUNT)
         return usage, read_answer(body, SHAPES[shape], characters).content, None
     except Fault as fault:
-        return usage, None, endpoint.without_key(str(fault)).replace("\0", "")
+        return usage, None, endpoint.describe(fault)
 
 
 def _lines(path: Path, causes: Counter[str]) -> Iterator[dict[str, Any]]:

@@ -10,6 +10,10 @@ _AFFECTED = """select judgment_id from principle_claims
     join unnest(cast(:claims as text[]), cast(:bearings as text[])) stale(claim, bearing) using (claim, bearing)"""
 
 
+def has_claims_of_another_whitelist(store: Store, digest: str) -> bool:
+    return bool(store.query("select 1 from principle_claims where whitelist <> :digest limit 1", digest=digest))
+
+
 def count_affected_judgments(store: Store, whitelist: Whitelist) -> int:
     with store.engine.begin() as connection:
         sql = f"select count(distinct judgment_id) from ({_AFFECTED}) affected"
@@ -18,7 +22,7 @@ def count_affected_judgments(store: Store, whitelist: Whitelist) -> int:
 
 def outdate_affected_verdicts(store: Store, whitelist: Whitelist) -> None:
     """Marks those rows for the filter, and notes of all claims that they were held against this whitelist."""
-    if not store.query("select 1 from principle_claims where whitelist <> :digest limit 1", digest=whitelist.digest):
+    if not has_claims_of_another_whitelist(store, whitelist.digest):
         return
     with store.engine.begin() as connection:
         # No filter may write meanwhile, or its claims would be noted without having been looked at.

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.lexicon import fold, unaccent
+from judgments_dagster.lexicon import name_key
 from judgments_dagster.sides import SIDES
 
 
@@ -27,6 +27,11 @@ class Filters(NamedTuple):
         }
         return " and ".join(["true", *(sql for sql, value in conditions.items() if value)])
 
+    def restrict(self, table: str, alias: str) -> str:
+        """SQL from `from` to the end of `where`, for a table with a row for each issue."""
+        join = f"join judgments j on j.id = {alias}.judgment_id" if any(self) else ""
+        return f"{table} {alias} {join} where {self.condition(alias)}"
+
     @property
     def parameters(self) -> dict[str, Any]:
         if self.outcome and self.outcome not in SIDES:
@@ -35,14 +40,10 @@ class Filters(NamedTuple):
 
 
 def _court_codes(written: str) -> list[str]:
-    wanted = _plain(written)
-    codes = [court.code for court in COURTS.values() if wanted in map(_plain, (court.code, court.place, court.name))]
+    wanted = name_key(written)
+    codes = [court.code for court in COURTS.values() if wanted in map(name_key, (court.code, court.place, court.name))]
     if not codes:
         raise JudgmentsError(
             f"No tax court is known as {written}. Give a place, such as Napoli or Campania, or a code, such as V10."
         )
     return codes
-
-
-def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, unaccent(fold(name))))

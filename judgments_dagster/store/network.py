@@ -15,10 +15,7 @@ _LABEL = "(select label from citation_edges where source = counted.source limit 
 
 
 def _edges(filters: Filters) -> str:
-    return (
-        f"citation_edges e {'join judgments j on j.id = e.judgment_id' if any(filters) else ''} where "
-        f"{filters.condition('e')}"
-    )
+    return filters.restrict("citation_edges", "e")
 
 
 def find_source(store: Store, written: str) -> Row:

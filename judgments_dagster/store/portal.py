@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any
 
 from judgments_dagster.store.database import Store, run
+from judgments_dagster.workers import batched
 
 
 def save_metadata(store: Store, records: Iterable[dict[str, Any]]) -> int:
     """All or nothing, so that a bad row leaves the earlier table in place."""
-    count, remaining = 0, iter(records)
+    count = 0
     with store.engine.begin() as connection:
-        while batch := {record["name"]: record for record in islice(remaining, 5000)}:
+        for chunk in batched(records, 5000):
+            batch = {record["name"]: record for record in chunk}
             count += len(batch)
             run(
                 connection,

@@ -1,21 +1,19 @@
 """Ranks issues for a lawyer's question: PostgreSQL's Italian full-text search finds them, and BM25 orders them."""
 
 import math
-import re
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from judgments_dagster.citations import find_citations
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.issues import Issue
-from judgments_dagster.lexicon import fold, unaccent
+from judgments_dagster.lexicon import NOT_A_WORD, fold, unaccent
 from judgments_dagster.sources import SourceNode, node_of
 from judgments_dagster.store import results
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
 
 MAX_QUERY_CHARACTERS = 2000
-_NOT_A_WORD = re.compile(r"[\W_]+")
 _SAMPLE = 20_000  # issues from which the words' shares are estimated
 _SCORED = 2400  # issues scored for one query, at most
 _COMBINED_WORDS = 6
@@ -48,7 +46,7 @@ class Hit(NamedTuple):
 
 def plain_words(text: str) -> str:
     """Lower case, no accents and no punctuation, so that "nullità" is "nullita" and "546/1992" is two words."""
-    return _NOT_A_WORD.sub(" ", unaccent(fold(text))).strip()
+    return NOT_A_WORD.sub(" ", unaccent(fold(text))).strip()
 
 
 def facet(court_or_year: str | int) -> str:
@@ -92,10 +90,7 @@ def search(store: Store, query: str, filters: Filters, limit: int, *, masked: bo
     )
     is_only_citations = bool(nodes) and len(plain_words(rest).split()) < 3
     parameters: dict[str, Any] = filters.parameters
-    source = (
-        f"searchable_issues s {'join judgments j on j.id = s.judgment_id' if any(filters) else ''} where "
-        f"{filters.condition('s')}"
-    )
+    source = filters.restrict("searchable_issues", "s")
     candidates = [_relying_on(nodes, source, parameters)] if nodes else []
     if words and not is_only_citations:
         queries = _word_queries([(row.word, row.share * row.issues) for row in words], words[0].issues)

@@ -32,7 +32,7 @@ def judge_decision(claim: Citation, evidence: Evidence, *, in_prose: bool) -> Fi
         return _finding(cited.source, (cited.start, cited.end), f"the judgment cites {standard_form(cited.source)}")
     if numbered and numbered[0].role != "authority":
         return removed(_NOT_A_PRECEDENT[numbered[0].role])
-    if evidence.own_number == (int(source.number or 0), source.year):
+    if evidence.is_own_number(source):
         return removed(_NOT_A_PRECEDENT["own_number"])
     if span := _joined_case(source, evidence) or find_garbled_decision(source, evidence):
         return _finding(
@@ -42,7 +42,7 @@ def judge_decision(claim: Citation, evidence: Evidence, *, in_prose: bool) -> Fi
 
 
 def _is_precedent(cited: Citation, evidence: Evidence) -> bool:
-    is_own = evidence.own_number == (int(cited.source.number or 0), cited.source.year)
+    is_own = evidence.is_own_number(cited.source)
     return cited.role == "authority" and (not is_own or bool(cited.id and not cited.from_context))
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from judgments_dagster.citations import Citation
+from judgments_dagster.citations import Citation, Source
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.provisions import ordinal_before, parse_provisions
 from judgments_dagster.citations.scan import mend
@@ -17,7 +17,7 @@ _PART_WORD = pattern(r"comm[ai]\b|lettera\b|lett\.")
 class Evidence:
     def __init__(self, text: str, citations: list[Citation], own_number: tuple[int | None, int | None] | None) -> None:
         self.text = text
-        self.own_number = own_number
+        self._own_number = own_number
         self.acts = [citation for citation in citations if citation.kind != "case_law"]
         self.acts_by_number: dict[str | None, list[Citation]] = defaultdict(list)
         for citation in self.acts:
@@ -61,6 +61,9 @@ class Evidence:
         for citation in self._citations:
             covered[citation.start : citation.end] = b"\1" * (citation.end - citation.start)
         return covered
+
+    def is_own_number(self, source: Source) -> bool:
+        return self._own_number == (int(source.number or 0), source.year)
 
     def is_spoken_for(self, position: int) -> bool:
         """Whether this place belongs to an identified citation, or to the case's own numbers."""
