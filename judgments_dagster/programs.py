@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 from filelock import FileLock
+from pebble import ProcessExpired
 from platformdirs import user_cache_path
 
 from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.workers import process_pool
 
 
 def ensure_program(package: str, major_version: int, *, otherwise: str) -> Path:
@@ -21,11 +23,20 @@ def ensure_program(package: str, major_version: int, *, otherwise: str) -> Path:
         if not complete.exists():
             print(f"Downloading {package} {major_version} from conda-forge, once, into {prefix}", file=sys.stderr)
             try:
-                asyncio.run(_install(f"{package} {major_version}.*", prefix, cache / "packages"))
-            except Exception as error:  # rattler's errors share no base class
+                # In a worker, since rattler's threads can abort a Python that exits soon after using them.
+                with process_pool(1) as pool:
+                    pool.schedule(_download, (f"{package} {major_version}.*", prefix, cache / "packages")).result()
+            except (JudgmentsError, ProcessExpired) as error:
                 raise JudgmentsError(f"Could not download {package} ({error}). {otherwise}") from None
             complete.touch()
     return prefix
+
+
+def _download(specification: str, prefix: Path, downloads: Path) -> None:
+    try:
+        asyncio.run(_install(specification, prefix, downloads))
+    except Exception as error:  # rattler's errors share no base class
+        raise JudgmentsError(str(error)) from None
 
 
 async def _install(specification: str, prefix: Path, downloads: Path) -> None:
