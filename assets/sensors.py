@@ -14,15 +14,15 @@ from dagster import (
 )
 
 from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.runtime.workers import batched
 from judgments_dagster.settings import load_settings
 from judgments_dagster.stages.tables import SELECTION_TAG
-from judgments_dagster.store.claims import has_claims_of_another_whitelist
 from judgments_dagster.store.database import open_store
 from judgments_dagster.store.inbox import scan_inbox
-from judgments_dagster.store.presence import is_present
+from judgments_dagster.store.live_runs import is_present
 from judgments_dagster.store.scope import select_paths
+from judgments_dagster.store.whitelist_effects import has_claims_of_another_whitelist
 from judgments_dagster.verification import load_whitelist
-from judgments_dagster.workers import batched
 
 _FILES_A_RUN = 10_000
 _AHEAD_OF_BACKFILLS = {"dagster/priority": "1"}

@@ -13,9 +13,9 @@ from pathlib import Path
 from benchmarks.corpus import reference_data
 from benchmarks.measure import judgments
 from judgments_dagster.evaluation.comparison import read_expert_lists
+from judgments_dagster.search import ranking as search
 from judgments_dagster.settings import Settings
 from judgments_dagster.stages.tables import STAGES
-from judgments_dagster.store import search
 from judgments_dagster.store.database import open_store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.verification.whitelist import BUILT_IN

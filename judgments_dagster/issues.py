@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from judgments_dagster.sides import Side
+from judgments_dagster.documents.sides import Side
 
 ReferenceType = Literal["legislation", "case_law", "principle", "administrative_practice"]
 

@@ -9,7 +9,7 @@ from judgments_dagster.settings import load_settings
 from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.stages.tables import JOB_STAGES, OP_PREFIX, STAGES
 from judgments_dagster.store.database import open_store
-from judgments_dagster.store.presence import present
+from judgments_dagster.store.live_runs import present
 
 REFRESH_TAG = "judgments/refresh"
 

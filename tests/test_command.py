@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from judgments_dagster.exchange.xml import schema_error
-from judgments_dagster.store import embedded
+from judgments_dagster.store.server import embedded
 from tests.support import portal
 from tests.support.needs import free_port, unavailable, wait_for
 from tests.support.provider import error

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.ocr import as_scan, surviving_citations
-from judgments_dagster import reading
+from judgments_dagster.documents import reader as reading
 from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.documents.files import find_files
 from judgments_dagster.documents.identity import Identity, read_identity

@@ -10,12 +10,12 @@ from aiohttp import web
 from tenacity import wait_none
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.extraction import client
-from judgments_dagster.extraction.endpoint import endpoint_for
 from judgments_dagster.extraction.replies import IssueList
-from judgments_dagster.extraction.request import Request
+from judgments_dagster.operations import batch_files
+from judgments_dagster.provider import client
+from judgments_dagster.provider.endpoint import endpoint_for
+from judgments_dagster.provider.request import Request
 from judgments_dagster.settings import Settings
-from judgments_dagster.stages import batch_files
 from judgments_dagster.stages.tables import STAGES
 from tests.support import portal
 from tests.support.needs import kill_tree, wait_for

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.extraction.endpoint import endpoint_for
 from judgments_dagster.extraction.form import is_well_formed
 from judgments_dagster.extraction.subjects import MERITS, SUBJECTS, word_question
+from judgments_dagster.provider.endpoint import endpoint_for
 from judgments_dagster.stages import pipeline as pipeline_module
 from judgments_dagster.stages import versions
 from judgments_dagster.stages.tables import JOB_STAGES, STAGES, stage_tables

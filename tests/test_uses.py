@@ -11,8 +11,9 @@ import pytest
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.exchange.metadata import read_metadata
 from judgments_dagster.exchange.tables import read_table
-from judgments_dagster.exports import export_dataset, export_graph
-from judgments_dagster.store import network, search
+from judgments_dagster.network import queries as network
+from judgments_dagster.operations.exports import export_dataset, export_graph
+from judgments_dagster.search import ranking as search
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.portal import save_metadata
 from tests.support import portal

@@ -7,7 +7,7 @@ from judgments_dagster.errors import BadInput
 from judgments_dagster.exchange.pairing import read_extraction
 from judgments_dagster.exchange.xml import ENGLISH, ITALIAN, MAX_BYTES, read_xml, schema_error, write_xml
 from judgments_dagster.issues import Extraction, Issue, Reference
-from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.text.printable import UNPRINTABLE
 from tests.support import portal
 
 IDENTITY = Identity("V10", 1, 2024, None)

@@ -5,7 +5,7 @@ from judgments_dagster.citations.model import Provision, Source
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.resolve import resolve
 from judgments_dagster.citations.scan import mend
-from judgments_dagster.lexicon import fold
+from judgments_dagster.text.folding import fold
 
 __all__ = ["Citation", "Provision", "Source", "find_citations"]
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from judgments_dagster.citations.model import Provision, Source
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
-from judgments_dagster.lexicon import fold
+from judgments_dagster.text.folding import fold
 
 _EU_LEVELS = {"comma": "num", "punto": "num"}
 

@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 from judgments_dagster.citations.case_law import DECISION_WORDS
 from judgments_dagster.citations.numbering import MONTHS, pattern
 from judgments_dagster.citations.tables import NAMED_ACTS, SOURCE_TYPES
-from judgments_dagster.lexicon import expand
+from judgments_dagster.text.lexicon import expand
 
 
 class Opening(Flag):

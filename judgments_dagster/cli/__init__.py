@@ -23,7 +23,7 @@ def main() -> None:
         verify,
     )
     from judgments_dagster.errors import JudgmentsError
-    from judgments_dagster.printable import UNPRINTABLE
+    from judgments_dagster.text.printable import UNPRINTABLE
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -31,8 +31,8 @@ def export_requests(
     from contextlib import closing
 
     from judgments_dagster.cli.session import execute, open_pipeline, report_problems
-    from judgments_dagster.extraction.request import Request
-    from judgments_dagster.stages.batch_files import BatchWriter
+    from judgments_dagster.operations.batch_files import BatchWriter
+    from judgments_dagster.provider.request import Request
 
     def export(request: Request[Any]) -> None:
         writer.add(request)
@@ -64,7 +64,7 @@ def import_replies(
 ) -> None:
     """Store a batch's results, and run the stages as far as they reach. Sends nothing."""
     from judgments_dagster.cli.session import execute, open_pipeline, summarize
-    from judgments_dagster.stages.batch_files import import_results
+    from judgments_dagster.operations.batch_files import import_results
 
     with open_pipeline(None, refresh=refresh, offline=lambda _: None) as (pipeline, scope):
         if not pipeline.endpoint:

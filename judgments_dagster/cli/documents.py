@@ -15,7 +15,7 @@ Files = Annotated[list[Path], typer.Argument(help="PDFs, text files, folders or 
 def text(files: Files, as_json: AsJson = False) -> None:
     """Print the clean text of judgments, with their identity and outcome."""
     from judgments_dagster.documents.files import find_files
-    from judgments_dagster.reading import as_document, read_all
+    from judgments_dagster.documents.reader import as_document, read_all
 
     complain = Complaints()
     for file, (name, identity, judgment) in read_all(find_files(files, complain), as_document, complain):
@@ -44,7 +44,7 @@ def text(files: Files, as_json: AsJson = False) -> None:
 def cite(files: Files, as_json: AsJson = False) -> None:
     """List what judgments cite, with identifiers and offsets."""
     from judgments_dagster.documents.files import find_files
-    from judgments_dagster.reading import as_cited_text, read_all
+    from judgments_dagster.documents.reader import as_cited_text, read_all
 
     complain = Complaints()
     for file, (filed_on, whole_text, citations) in read_all(find_files(files, complain), as_cited_text, complain):

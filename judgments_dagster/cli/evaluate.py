@@ -102,8 +102,8 @@ def filter_(
     as_json: AsJson = False,
 ) -> None:
     """The hallucination rate before and after the filter, and the valid references lost."""
-    from judgments_dagster.checking import check_files
     from judgments_dagster.evaluation.filtering import filter_tables
+    from judgments_dagster.exchange.verified_files import check_files
     from judgments_dagster.settings import load_settings
     from judgments_dagster.verification import load_whitelist
 

@@ -25,7 +25,7 @@ def xml(
 ) -> None:
     """One XML file for each judgment."""
     from judgments_dagster.exchange.xml import ENGLISH, ITALIAN
-    from judgments_dagster.exports import export_xml
+    from judgments_dagster.operations.exports import export_xml
     from judgments_dagster.settings import load_settings
     from judgments_dagster.store.database import open_store
     from judgments_dagster.store.filters import Filters
@@ -48,7 +48,7 @@ def _dataset_command(file_format: str) -> Callable[..., None]:
         outcome: Outcome = None,
         subject: Subject = None,
     ) -> None:
-        from judgments_dagster.exports import export_dataset
+        from judgments_dagster.operations.exports import export_dataset
         from judgments_dagster.settings import load_settings
         from judgments_dagster.store.database import open_store
         from judgments_dagster.store.filters import Filters
@@ -84,7 +84,7 @@ def graphml(
     subject: Subject = None,
 ) -> None:
     """The citation network, for networkx or Gephi."""
-    from judgments_dagster.exports import export_graph
+    from judgments_dagster.operations.exports import export_graph
     from judgments_dagster.settings import load_settings
     from judgments_dagster.store.database import open_store
     from judgments_dagster.store.filters import Filters

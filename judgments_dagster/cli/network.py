@@ -22,8 +22,8 @@ def top(
     as_json: AsJson = False,
 ) -> None:
     """The most cited sources, and how often each side won."""
+    from judgments_dagster.network import queries as network
     from judgments_dagster.settings import load_settings
-    from judgments_dagster.store import network
     from judgments_dagster.store.database import open_store
     from judgments_dagster.store.filters import Filters
 
@@ -45,8 +45,8 @@ def source(
     as_json: AsJson = False,
 ) -> None:
     """One source: its use by year, who won, and the sources cited with it."""
+    from judgments_dagster.network import queries as network
     from judgments_dagster.settings import load_settings
-    from judgments_dagster.store import network
     from judgments_dagster.store.database import open_store
     from judgments_dagster.store.filters import Filters
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.text.printable import UNPRINTABLE
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 

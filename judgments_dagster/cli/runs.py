@@ -31,7 +31,7 @@ def run(
 ) -> None:
     """Take in judgments and run every stage on them."""
     from judgments_dagster.cli.session import execute, open_pipeline, summarize
-    from judgments_dagster.exports import export_xml
+    from judgments_dagster.operations.exports import export_xml
 
     if dry_run:
         return _estimate(paths, limit, refresh=refresh, as_json=as_json)
@@ -46,8 +46,8 @@ def run(
 
 def _estimate(paths: list[Path], limit: int | None, *, refresh: bool, as_json: bool) -> None:
     from judgments_dagster.cli.session import execute, open_pipeline, report_problems
+    from judgments_dagster.operations.estimate import Estimate
     from judgments_dagster.settings import load_settings
-    from judgments_dagster.stages.estimate import Estimate
     from judgments_dagster.stages.tables import UP_TO_THE_FILTER
     from judgments_dagster.store.figures import spending
 

@@ -26,8 +26,8 @@ def search(
 ) -> None:
     """Find the issues that best match a question or rely on a source."""
     from judgments_dagster.exchange.datasets import issue_rows
+    from judgments_dagster.search import ranking as index
     from judgments_dagster.settings import load_settings
-    from judgments_dagster.store import search as index
     from judgments_dagster.store.database import open_store
     from judgments_dagster.store.filters import Filters
 

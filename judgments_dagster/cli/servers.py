@@ -86,7 +86,7 @@ def _check_free(port: int) -> None:
 def _run_with_dagster(module: str, *arguments: str, announcement: str) -> None:
     from sqlalchemy.exc import DBAPIError
 
-    from judgments_dagster.instance import configure_dagster, open_instance
+    from judgments_dagster.orchestration.instance import configure_dagster, open_instance
     from judgments_dagster.settings import load_settings
     from judgments_dagster.store.database import open_store
 

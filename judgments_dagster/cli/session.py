@@ -40,7 +40,7 @@ def execute(pipeline: Pipeline, scope: Scope) -> None:
     try:
         # With nothing to do there is no run, and Dagster is not even imported.
         if pipeline.has_work(scope):
-            from judgments_dagster.launch import launch
+            from judgments_dagster.orchestration.launch import launch
 
             with progress_bars() as pipeline.progress:
                 launch(pipeline, scope)

@@ -11,13 +11,13 @@ _SHOWN = 50
 @app.command()
 def status(as_json: AsJson = False) -> None:
     """Show counts by stage, failures with their causes, and money spent."""
-    from judgments_dagster.extraction.endpoint import endpoint_for
+    from judgments_dagster.provider.endpoint import endpoint_for
     from judgments_dagster.settings import load_settings
     from judgments_dagster.stages.tables import stage_tables
     from judgments_dagster.store import figures
-    from judgments_dagster.store.claims import count_affected_judgments
     from judgments_dagster.store.database import open_store
     from judgments_dagster.store.scope import EVERYTHING
+    from judgments_dagster.store.whitelist_effects import count_affected_judgments
     from judgments_dagster.verification import load_whitelist
 
     settings, limit = load_settings(), None if as_json else _SHOWN

@@ -33,9 +33,9 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check the citations of extractions against their judgments, paired by file stem."""
-    from judgments_dagster.checking import check_files
     from judgments_dagster.documents.privacy import mask
     from judgments_dagster.errors import JudgmentsError
+    from judgments_dagster.exchange.verified_files import check_files
     from judgments_dagster.exchange.xml import write_xml
     from judgments_dagster.issues import Extraction
     from judgments_dagster.settings import load_settings

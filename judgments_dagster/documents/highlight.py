@@ -5,11 +5,11 @@ import re
 
 import pdfplumber
 
-from judgments_dagster.digest import digest
 from judgments_dagster.documents.files import read_bytes
 from judgments_dagster.documents.privacy import mask
 from judgments_dagster.errors import BadInput
-from judgments_dagster.lexicon import NOT_A_WORD
+from judgments_dagster.runtime.digest import digest
+from judgments_dagster.text.folding import NOT_A_WORD
 
 _WIDTH_PIXELS = 1100
 _MARGIN_POINTS = 70

@@ -11,10 +11,10 @@ from judgments_dagster.citations.case_law import Court, Decisions
 from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year, pattern, read_date
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
-from judgments_dagster.digest import digest
 from judgments_dagster.documents.cleaning import STAMP
 from judgments_dagster.documents.courts import COURTS
-from judgments_dagster.lexicon import NOT_A_WORD, fold
+from judgments_dagster.runtime.digest import digest
+from judgments_dagster.text.folding import NOT_A_WORD, fold
 
 _COURT_WITHIN = 900  # characters; later mentions are of other courts
 _PORTAL_NAME = re.compile(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from judgments_dagster.documents.cleaning import join_pages
 from judgments_dagster.documents.parties import Parties, read_outcome, read_parties
 from judgments_dagster.documents.sections import Sections, find_sections
-from judgments_dagster.sides import Side
+from judgments_dagster.documents.sides import Side
 
 
 @dataclass(frozen=True)

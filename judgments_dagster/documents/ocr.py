@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from judgments_dagster.documents.files import read_bytes
 from judgments_dagster.documents.pages import open_pdf
 from judgments_dagster.errors import BadInput
-from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.text.printable import UNPRINTABLE
 
 _LONG_SIDE_PIXELS = 3500  # A4 at 300 dpi; fixed, so that a huge page costs no more
 _MOST_SKEW = 5  # degrees

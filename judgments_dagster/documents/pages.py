@@ -8,11 +8,11 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import raw as pdfium
 
-from judgments_dagster.digest import digest
 from judgments_dagster.documents.decoding import decode
 from judgments_dagster.documents.files import read_bytes
 from judgments_dagster.errors import BadInput
-from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.runtime.digest import digest
+from judgments_dagster.text.printable import UNPRINTABLE
 
 MAX_PAGES = 500
 MAX_CHARACTERS = 2_000_000

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from judgments_dagster.sides import Side, opponent
+from judgments_dagster.documents.sides import Side, opponent
 
 _BROUGHT_BY = re.compile(r"propost[oa]\s+da(?:l+[a']?)?\b:?\s*(?P<party>.{0,120})", re.IGNORECASE)
 _IS_APPEAL = re.compile(r"sull\W\s?appello|secondo\s+grado|II\s+grado|tributaria\s+regionale", re.IGNORECASE)

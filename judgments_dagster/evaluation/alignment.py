@@ -9,7 +9,7 @@ import numpy as np
 
 from judgments_dagster.citations import find_citations
 from judgments_dagster.issues import Issue
-from judgments_dagster.sources import node_of
+from judgments_dagster.network.nodes import node_of
 from judgments_dagster.verification.wording import stems
 
 SAME_ISSUE = 0.1  # the least similarity; docs/evaluation.md says how it was set

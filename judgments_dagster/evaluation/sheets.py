@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.exchange.tables import Record, read_table
 from judgments_dagster.issues import Issue
-from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.text.printable import UNPRINTABLE
 
 SCORES = (
     "text_generality",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.text.printable import UNPRINTABLE
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 _ATTRIBUTES = {

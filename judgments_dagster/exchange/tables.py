@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from judgments_dagster.documents.decoding import decode
 from judgments_dagster.documents.files import read_bytes
 from judgments_dagster.errors import BadInput, JudgmentsError
-from judgments_dagster.lexicon import fold, name_key, unaccent
-from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.text.folding import fold, name_key, unaccent
+from judgments_dagster.text.printable import UNPRINTABLE
 
 MAX_BYTES = 2**30
 _HEADER_WITHIN = 30  # rows

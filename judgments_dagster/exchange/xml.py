@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 from lxml import etree
 
 from judgments_dagster.documents.identity import Identity
+from judgments_dagster.documents.sides import Side
 from judgments_dagster.errors import BadInput
 from judgments_dagster.issues import IMPORTED, Extraction, Issue, Reference, ReferenceType
-from judgments_dagster.printable import UNPRINTABLE
-from judgments_dagster.sides import Side
+from judgments_dagster.text.printable import UNPRINTABLE
 
 MAX_BYTES = 5 * 2**20
 

@@ -10,16 +10,16 @@ from typing import TypeVar
 
 from judgments_dagster.citations import Citation
 from judgments_dagster.documents.judgment import Judgment
+from judgments_dagster.documents.sides import Side
 from judgments_dagster.errors import BadInput
 from judgments_dagster.extraction import replies
 from judgments_dagster.extraction.dossier import Dossier, MenuItem, dossiers
-from judgments_dagster.extraction.endpoint import CHARACTERS_PER_TOKEN, Endpoint
-from judgments_dagster.extraction.faults import TooLong
 from judgments_dagster.extraction.form import is_well_formed
 from judgments_dagster.extraction.prompts import prompt
-from judgments_dagster.extraction.request import Asker, Message, Request, Shape
 from judgments_dagster.issues import Conversation, Extraction, Issue, Reference, ReferenceType
-from judgments_dagster.sides import Side
+from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
+from judgments_dagster.provider.faults import TooLong
+from judgments_dagster.provider.request import Asker, Message, Request, Shape
 
 Result = TypeVar("Result")
 

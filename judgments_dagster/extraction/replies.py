@@ -1,11 +1,10 @@
 """The shapes of the model's replies. Their keys are Italian, like the prompts."""
 
-from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
-from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.text.printable import UNPRINTABLE
 
 
 def _tidy(text: str) -> str:
@@ -75,19 +74,3 @@ class Correction(BaseModel):
 
 
 SHAPES: dict[str, type[BaseModel]] = {shape.__name__: shape for shape in (IssueList, WholeIssues, Details, Correction)}
-
-
-@cache
-def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
-    """The JSON schema as strict modes want it: no references, every key required, no other key allowed."""
-    schema = shape.model_json_schema()
-
-    def strict(node: dict[str, Any]) -> dict[str, Any]:
-        node = schema["$defs"][node["$ref"].rpartition("/")[2]] if "$ref" in node else node
-        node = {key: value for key, value in node.items() if key not in ("title", "default", "$defs")}
-        if "properties" in node:
-            properties = {name: strict(child) for name, child in node["properties"].items()}
-            return node | {"properties": properties, "required": list(properties), "additionalProperties": False}
-        return node | {"items": strict(node["items"])} if "items" in node else node
-
-    return strict(schema)

@@ -8,11 +8,11 @@ from judgments_dagster.citations import Citation
 from judgments_dagster.citations.resolve import GENERIC_TYPES
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.sections import strip_heading
+from judgments_dagster.documents.sides import Side, opponent
 from judgments_dagster.extraction.sentences import Sentence, split_sentences
 from judgments_dagster.extraction.subjects import MERITS, Subject, subject_of, subjects_named, word_question
 from judgments_dagster.issues import RULES, Extraction, Issue, Reference
-from judgments_dagster.lexicon import fold, unaccent
-from judgments_dagster.sides import Side, opponent
+from judgments_dagster.text.folding import fold, unaccent
 
 _PLEA = r"(?:motiv[oi]|eccezion[ei]|censur[ae]|doglianz[ae]|rilievo|istanza|domanda|richiesta|questione)"
 _NEW_GROUND = re.compile(

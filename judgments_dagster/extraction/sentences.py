@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from judgments_dagster.citations import Citation
 from judgments_dagster.documents.cleaning import without_stamp
-from judgments_dagster.lexicon import fold, unaccent
+from judgments_dagster.text.folding import fold, unaccent
 
 _END = re.compile(
     r"(?P<stop>[.!?])[\"”»)]*\s+(?=[-\"“«(]?\s?(?:[A-ZÈ]|\d{1,2}(?:\.\d)?[.)]\s))|;\s*\n(?=\s*-)|(?<=[a-z]{3}[.])(?=[A-Z][a-z]{2})"

@@ -4,8 +4,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from judgments_dagster.citations import Citation
 from judgments_dagster.documents.judgment import Judgment
+from judgments_dagster.documents.sides import Side
 from judgments_dagster.issues import Extraction
-from judgments_dagster.sides import Side
 from judgments_dagster.verification import Verdict
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from judgments_dagster.documents.identity import cited_name
 from judgments_dagster.documents.privacy import mask
-from judgments_dagster.sources import source_node
+from judgments_dagster.network.nodes import source_node
+from judgments_dagster.search.ranking import facet, plain_words
 from judgments_dagster.stages import versions
 from judgments_dagster.stages.contents import Filtered
 from judgments_dagster.stages.free import citations_of
 from judgments_dagster.store.rows import Result, Work
-from judgments_dagster.store.search import facet, plain_words
 
 
 def index_issues(work: Work) -> Result:

@@ -4,15 +4,15 @@ from collections import Counter
 
 from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.documents.judgment import Judgment, structure
+from judgments_dagster.documents.sides import opponent
 from judgments_dagster.exchange.xml import schema_error, write_xml
 from judgments_dagster.extraction.rules import extract_by_rules
 from judgments_dagster.issues import Extraction
-from judgments_dagster.sides import opponent
 from judgments_dagster.stages import versions
 from judgments_dagster.stages.contents import CITATIONS, Filtered, StoredText
 from judgments_dagster.store.admission import RawPages
-from judgments_dagster.store.claims import WHITELIST_EDITED
 from judgments_dagster.store.rows import Result, Work
+from judgments_dagster.store.whitelist_effects import WHITELIST_EDITED
 from judgments_dagster.verification import Verdict, Whitelist, verify
 from judgments_dagster.verification.filter import Verified, claims_a_principle
 

@@ -8,14 +8,14 @@ from judgments_dagster.documents.files import File, exists, find_files
 from judgments_dagster.documents.identity import name_of, read_identity, wording_digest
 from judgments_dagster.documents.pages import Pages
 from judgments_dagster.documents.partitions import partition_of
+from judgments_dagster.documents.reader import read_files
 from judgments_dagster.errors import BadInput
-from judgments_dagster.reading import read_files
+from judgments_dagster.runtime.workers import batched
 from judgments_dagster.stages.runner import Progress, Report
 from judgments_dagster.store.admission import Arrival, RawPages, admit, known_files, raw_result
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.rows import record_failure
 from judgments_dagster.store.scope import Scope, add_to_selection, selected_paths
-from judgments_dagster.workers import batched
 
 STAGE = "raw_pdfs"
 

@@ -8,11 +8,11 @@ from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
 from judgments_dagster.errors import BadInput, RunStopped
-from judgments_dagster.extraction.endpoint import Endpoint
 from judgments_dagster.extraction.form import is_well_formed
 from judgments_dagster.extraction.model import ModelExtractor
-from judgments_dagster.extraction.request import Asker, Postponed
 from judgments_dagster.issues import IMPORTED, RULES, Extraction
+from judgments_dagster.provider.endpoint import Endpoint
+from judgments_dagster.provider.request import Asker, Postponed
 from judgments_dagster.settings import Settings
 from judgments_dagster.stages import versions
 from judgments_dagster.stages.free import citations_of, extraction_result, judgment_of

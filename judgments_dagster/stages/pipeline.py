@@ -13,23 +13,24 @@ from sqlalchemy.exc import DBAPIError
 
 from judgments_dagster.errors import RunStopped
 from judgments_dagster.exchange.pairing import read_extraction
-from judgments_dagster.extraction.endpoint import endpoint_for
-from judgments_dagster.extraction.offline import OfflineClient
-from judgments_dagster.extraction.request import Request
 from judgments_dagster.issues import IMPORTED
+from judgments_dagster.provider.endpoint import endpoint_for
+from judgments_dagster.provider.offline import OfflineClient
+from judgments_dagster.provider.request import Request
+from judgments_dagster.runtime.workers import CORES, Team, batched, finished, report_progress, team
+from judgments_dagster.search import ranking as search
 from judgments_dagster.settings import Settings
 from judgments_dagster.stages import derived, free, paid
 from judgments_dagster.stages.intake import Intake
 from judgments_dagster.stages.runner import Executor, Progress, Report, compute_each, run_stage
 from judgments_dagster.stages.tables import PAID_STAGES, STAGES, stage_tables
-from judgments_dagster.store import rows, search
-from judgments_dagster.store.claims import outdate_affected_verdicts
+from judgments_dagster.store import rows
 from judgments_dagster.store.database import Store, explain
 from judgments_dagster.store.ledger import Ledger
 from judgments_dagster.store.rows import IMPORTED_VERSION, Result, Work
 from judgments_dagster.store.scope import Scope
+from judgments_dagster.store.whitelist_effects import outdate_affected_verdicts
 from judgments_dagster.verification import Whitelist, load_whitelist
-from judgments_dagster.workers import CORES, Team, batched, finished, report_progress, team
 
 _BATCH, _PAID_BATCH = 100, 16
 _WORTH_A_WORKER = 200  # judgments; fewer are done before it has started
@@ -179,7 +180,7 @@ class Pipeline:
             if self.offline:
                 client = OfflineClient(ledger, self.offline)
             else:
-                from judgments_dagster.extraction.client import LiveClient
+                from judgments_dagster.provider.client import LiveClient
 
                 self.endpoint.check_usable()
                 client = LiveClient(self.endpoint, self.settings, ledger)

@@ -1,6 +1,6 @@
 """The stages in order, each with what its rows are computed from."""
 
-from judgments_dagster.extraction.endpoint import Endpoint
+from judgments_dagster.provider.endpoint import Endpoint
 from judgments_dagster.stages import versions
 from judgments_dagster.store.admission import RAW_PDFS
 from judgments_dagster.store.rows import Table

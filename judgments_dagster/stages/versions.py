@@ -1,11 +1,11 @@
 """The version of each stage: a digest of the code, tables and prompts that compute it."""
 
-from judgments_dagster.digest import code_digest, digest
-from judgments_dagster.extraction.endpoint import Endpoint
 from judgments_dagster.extraction.prompts import prompt
+from judgments_dagster.provider.endpoint import Endpoint
+from judgments_dagster.runtime.digest import code_digest, digest
 from judgments_dagster.store.rows import FREE, PAID
 
-_PARSER = ("lexicon.py", "citations/*.py", "citations/tables/*.*")
+_PARSER = ("text/*.py", "citations/*.py", "citations/tables/*.*")
 
 TEXT = FREE + code_digest(
     "documents/cleaning.py", "documents/sections.py", "documents/parties.py", "documents/judgment.py"
@@ -17,7 +17,7 @@ RULES = FREE + digest(
 COPIED = FREE + "copied"
 FORM_CHECKED = FREE + code_digest("extraction/form.py")
 FILTER = FREE + code_digest(*_PARSER, "verification/*.py", "stages/free.py")
-DERIVED = FREE + code_digest("stages/derived.py", "sources.py")
+DERIVED = FREE + code_digest("stages/derived.py", "network/nodes.py")
 
 
 def listed_by(endpoint: Endpoint) -> str:

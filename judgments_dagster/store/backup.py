@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.store.database import SCHEMA, Store
-from judgments_dagster.store.embedded import program_folder
+from judgments_dagster.store.server.embedded import program_folder
 
 
 def dump(store: Store, file: Path) -> None:

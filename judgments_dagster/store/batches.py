@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from judgments_dagster.extraction.request import Request
+from judgments_dagster.provider.request import Request
 from judgments_dagster.store.database import Row, Store
 
 

@@ -49,7 +49,7 @@ def open_store(settings: Settings) -> Iterator[Store]:
         if settings.database_url:
             store = Store(_own_url(settings.database_url.get_secret_value()))
         else:
-            from judgments_dagster.store.embedded import DATABASE, USER, EmbeddedServer
+            from judgments_dagster.store.server.embedded import DATABASE, USER, EmbeddedServer
 
             server = EmbeddedServer(settings.home)
             stack.enter_context(server.in_use())

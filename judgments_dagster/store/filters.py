@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from judgments_dagster.documents.courts import COURTS
+from judgments_dagster.documents.sides import SIDES
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.lexicon import name_key
-from judgments_dagster.sides import SIDES
+from judgments_dagster.text.folding import name_key
 
 
 class Filters(NamedTuple):

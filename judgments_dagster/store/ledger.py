@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from judgments_dagster.extraction.accounts import Attempt, Grant, Settlement
+from judgments_dagster.provider.accounts import Attempt, Grant, Settlement
 from judgments_dagster.store.database import Store, run
 
 _IN_FLIGHT = "backend is not null and backend in (select pid from pg_stat_get_activity(null))"

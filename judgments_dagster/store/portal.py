@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from judgments_dagster.runtime.workers import batched
 from judgments_dagster.store.database import Store, run
-from judgments_dagster.workers import batched
 
 
 def save_metadata(store: Store, records: Iterable[dict[str, Any]]) -> int:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from judgments_dagster.digest import digest
 from judgments_dagster.documents.identity import Identity
+from judgments_dagster.runtime.digest import digest
 from judgments_dagster.store.database import run
 from judgments_dagster.store.scope import Scope
 

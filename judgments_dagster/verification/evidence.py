@@ -7,7 +7,7 @@ from judgments_dagster.citations import Citation, Source
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.provisions import ordinal_before, parse_provisions
 from judgments_dagster.citations.scan import mend
-from judgments_dagster.lexicon import fold, unaccent
+from judgments_dagster.text.folding import fold, unaccent
 
 DIGITS = pattern(r"\d+")
 _SPLIT_WORD = pattern(r"-\n(?<=[a-z]-\n)([a-z]+)")

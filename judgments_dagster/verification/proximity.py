@@ -10,7 +10,8 @@ from judgments_dagster.citations.numbering import DATE, pattern, read_date
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.provisions import LATIN_SUFFIX
 from judgments_dagster.citations.tables import ACT_NAMES, COURT_NAMES, SOURCE_TYPES, SourceType
-from judgments_dagster.lexicon import expand, fold, unaccent
+from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.text.lexicon import expand
 from judgments_dagster.verification.evidence import Evidence
 from judgments_dagster.verification.wording import STOP_WORDS
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from judgments_dagster.lexicon import fold, unaccent
+from judgments_dagster.text.folding import fold, unaccent
 
 _ARTICLES_AND_PREPOSITIONS = """
     a ad agli ai al all alla alle allo che con cui d da dagli dai dal dall dalla dalle dallo degli dei del

@@ -25,16 +25,18 @@ from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.documents.files import exists
 from judgments_dagster.documents.highlight import highlight_passage
 from judgments_dagster.documents.privacy import mask
+from judgments_dagster.documents.reader import FILE_SECONDS
 from judgments_dagster.errors import BadInput, JudgmentsError
-from judgments_dagster.printable import UNPRINTABLE
-from judgments_dagster.reading import FILE_SECONDS
-from judgments_dagster.sources import source_node
-from judgments_dagster.store import network, results, search
+from judgments_dagster.network import queries as network
+from judgments_dagster.network.nodes import source_node
+from judgments_dagster.operations.overview import corpus_overview
+from judgments_dagster.runtime.workers import process_pool
+from judgments_dagster.search import ranking as search
+from judgments_dagster.store import results
 from judgments_dagster.store.database import Store, explain
 from judgments_dagster.store.filters import Filters
-from judgments_dagster.store.overview import corpus_overview
+from judgments_dagster.text.printable import UNPRINTABLE
 from judgments_dagster.web.text import paragraphs
-from judgments_dagster.workers import process_pool
 
 _PAGE = 25
 _HEADERS = {

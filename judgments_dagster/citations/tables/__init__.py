@@ -8,7 +8,8 @@ from importlib.resources import files
 from typing import NamedTuple, cast
 
 from judgments_dagster.citations.model import Kind, Source
-from judgments_dagster.lexicon import Lexicon, fold
+from judgments_dagster.text.folding import fold
+from judgments_dagster.text.lexicon import Lexicon
 
 
 class SourceType(NamedTuple):

@@ -13,5 +13,5 @@ def digest(*parts: str | bytes) -> str:
 @cache
 def code_digest(*patterns: str) -> str:
     """Changes with any of the package's files that match, so that no one has to remember to raise a version."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return digest(*(path.read_bytes() for pattern in patterns for path in sorted(package.glob(pattern))))

@@ -5,10 +5,10 @@ from sqlalchemy.exc import DBAPIError
 
 from judgments_dagster.definitions import defs
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.instance import configure_dagster, open_instance
+from judgments_dagster.orchestration.instance import configure_dagster, open_instance
 from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.stages.tables import JOB_STAGES, OP_PREFIX, SELECTION_TAG
-from judgments_dagster.store.presence import present
+from judgments_dagster.store.live_runs import present
 from judgments_dagster.store.scope import Scope
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}

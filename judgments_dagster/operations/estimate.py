@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from judgments_dagster.extraction import replies
-from judgments_dagster.extraction.request import Request
+from judgments_dagster.provider.request import Request
 
 # Means of a stand-in model's replies on the paper's judgments; docs/models.md has the method.
 _ISSUES_IN_A_LONG_JUDGMENT = 2.6

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Sized
 
-from judgments_dagster.extraction import faults
+from judgments_dagster.provider import faults
 
 _OUTAGE_SECONDS = 600  # how long a provider that has worked may be down before the run stops
 _WIDESPREAD = 3  # judgments that fail with no success between them, after which the fault is not theirs

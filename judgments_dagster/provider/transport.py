@@ -7,8 +7,8 @@ from typing import Any
 import openai
 from pydantic_core import to_json
 
-from judgments_dagster.extraction.endpoint import Endpoint
-from judgments_dagster.extraction.faults import EmptyReply, TimedOut, Transient, Unreachable, fault_for
+from judgments_dagster.provider.endpoint import Endpoint
+from judgments_dagster.provider.faults import EmptyReply, TimedOut, Transient, Unreachable, fault_for
 
 
 class _Client(openai.AsyncOpenAI):

@@ -8,14 +8,14 @@ from typing import IO, Any
 from uuid import NAMESPACE_OID, uuid5
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.extraction.accounts import Usage
-from judgments_dagster.extraction.endpoint import Endpoint
-from judgments_dagster.extraction.faults import CUT_SHORT, Fault, fault_for
 from judgments_dagster.extraction.replies import SHAPES
-from judgments_dagster.extraction.request import Request, read_answer, read_usage
+from judgments_dagster.provider.accounts import Usage
+from judgments_dagster.provider.endpoint import Endpoint
+from judgments_dagster.provider.faults import CUT_SHORT, Fault, fault_for
+from judgments_dagster.provider.request import Request, read_answer, read_usage
+from judgments_dagster.runtime.workers import batched
 from judgments_dagster.store import batches
 from judgments_dagster.store.database import Store
-from judgments_dagster.workers import batched
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200 * 10**6
 DISCOUNT = 0.5

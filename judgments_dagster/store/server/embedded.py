@@ -16,9 +16,9 @@ from typing import IO
 from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
-from judgments_dagster.digest import digest
 from judgments_dagster.errors import DISK_FULL, JudgmentsError
-from judgments_dagster.store import keeper
+from judgments_dagster.runtime.digest import digest
+from judgments_dagster.store.server import keeper
 
 MAJOR_VERSION = 17
 USER = DATABASE = "postgres"
@@ -126,7 +126,7 @@ class EmbeddedServer:
 
 
 def program_folder() -> Path:
-    from judgments_dagster.programs import ensure_program
+    from judgments_dagster.runtime.programs import ensure_program
 
     return ensure_program("postgresql", MAJOR_VERSION, otherwise=_OWN_SERVER) / "bin"
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from judgments_dagster.store import network
+from judgments_dagster.network import queries as network
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.verification.whitelist import UNLISTED

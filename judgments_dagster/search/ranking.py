@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from judgments_dagster.citations import find_citations
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.issues import Issue
-from judgments_dagster.lexicon import NOT_A_WORD, fold, unaccent
-from judgments_dagster.sources import SourceNode, node_of
+from judgments_dagster.network.nodes import SourceNode, node_of
 from judgments_dagster.store import results
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
+from judgments_dagster.text.folding import NOT_A_WORD, fold, unaccent
 
 MAX_QUERY_CHARACTERS = 2000
 _SAMPLE = 20_000  # issues from which the words' shares are estimated

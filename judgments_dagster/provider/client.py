@@ -11,13 +11,13 @@ from uuid import uuid4
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_random_exponential
 
 from judgments_dagster.errors import BadInput, RunStopped
-from judgments_dagster.extraction import faults
-from judgments_dagster.extraction.accounts import Accounts, Attempt, Grant, Settlement, Usage
-from judgments_dagster.extraction.endpoint import CHARACTERS_PER_TOKEN, Endpoint
-from judgments_dagster.extraction.grouping import Grouped
-from judgments_dagster.extraction.health import ProviderHealth
 from judgments_dagster.extraction.prompts import prompt
-from judgments_dagster.extraction.request import (
+from judgments_dagster.provider import faults
+from judgments_dagster.provider.accounts import Accounts, Attempt, Grant, Settlement, Usage
+from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
+from judgments_dagster.provider.grouping import Grouped
+from judgments_dagster.provider.health import ProviderHealth
+from judgments_dagster.provider.request import (
     Answer,
     Message,
     Postponed,
@@ -27,8 +27,8 @@ from judgments_dagster.extraction.request import (
     read_answer,
     read_usage,
 )
-from judgments_dagster.extraction.throttle import Throttle
-from judgments_dagster.extraction.transport import Transport
+from judgments_dagster.provider.throttle import Throttle
+from judgments_dagster.provider.transport import Transport
 from judgments_dagster.settings import Settings
 
 # How often one request may meet each fault. The ones that are billed get fewer.

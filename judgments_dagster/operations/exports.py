@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from judgments_dagster.digest import digest
 from judgments_dagster.exchange.datasets import Row, issue_rows, write_dataset
 from judgments_dagster.exchange.graphml import Edge, Node, write_graphml
 from judgments_dagster.exchange.xml import ENGLISH, Dialect, write_xml
 from judgments_dagster.extraction.prompts import prompt
+from judgments_dagster.network import queries as network
+from judgments_dagster.runtime.digest import digest
+from judgments_dagster.runtime.workers import batched
 from judgments_dagster.settings import Settings
-from judgments_dagster.store import network
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.results import stored_issues
 from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.store.splits import assign_splits, splits_of
 from judgments_dagster.verification import load_whitelist
-from judgments_dagster.workers import batched
 
 
 def export_xml(

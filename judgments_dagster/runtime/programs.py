@@ -9,7 +9,7 @@ from pebble import ProcessExpired
 from platformdirs import user_cache_path
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.workers import process_pool
+from judgments_dagster.runtime.workers import process_pool
 
 
 def ensure_program(package: str, major_version: int, *, otherwise: str) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from judgments_dagster.citations import find_citations
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.sources import node_of
+from judgments_dagster.network.nodes import node_of
 from judgments_dagster.store.database import Row, Store
 from judgments_dagster.store.filters import Filters
 

@@ -8,12 +8,12 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from judgments_dagster.digest import digest
-from judgments_dagster.extraction.accounts import Usage
-from judgments_dagster.extraction.endpoint import CHARACTERS_PER_TOKEN, Endpoint
-from judgments_dagster.extraction.faults import CUT_SHORT, CutShort, EmptyReply, InvalidReply, PromptWasCut, fault_for
-from judgments_dagster.extraction.replies import strict_schema
-from judgments_dagster.printable import UNPRINTABLE
+from judgments_dagster.provider.accounts import Usage
+from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
+from judgments_dagster.provider.faults import CUT_SHORT, CutShort, EmptyReply, InvalidReply, PromptWasCut, fault_for
+from judgments_dagster.provider.schema import strict_schema
+from judgments_dagster.runtime.digest import digest
+from judgments_dagster.text.printable import UNPRINTABLE
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Message = dict[str, str]

@@ -13,7 +13,7 @@ from judgments_dagster.documents.identity import Identity, name_of, read_identit
 from judgments_dagster.documents.judgment import Judgment, clean_text, structure
 from judgments_dagster.documents.pages import Pages, read_pages
 from judgments_dagster.errors import BadInput, as_bad_input
-from judgments_dagster.workers import CORES, batched, finished, in_order, process_pool
+from judgments_dagster.runtime.workers import CORES, batched, finished, in_order, process_pool
 
 FILE_SECONDS = 20
 _FILES_A_TASK = 6
@@ -91,7 +91,7 @@ def _interpret(file: File, pages: Pages, interpret: Interpreter[Result]) -> Resu
 
 def _with_ocr(pool: ProcessPool, file: File, pages: Pages, interpret: Interpreter[Result]) -> Result | BadInput:
     from judgments_dagster.documents.ocr import PAGE_SECONDS, recognize_page
-    from judgments_dagster.programs import ensure_program
+    from judgments_dagster.runtime.programs import ensure_program
 
     try:
         tesseract = ensure_program("tesseract", 5, otherwise="This scan needs it; give the judgment as text instead.")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from judgments_dagster.errors import RunStopped
-from judgments_dagster.extraction.accounts import Accounts
-from judgments_dagster.extraction.request import Answer, Postponed, Request, Shape, parse_reply
+from judgments_dagster.provider.accounts import Accounts
+from judgments_dagster.provider.request import Answer, Postponed, Request, Shape, parse_reply
 
 
 class OfflineClient:

@@ -11,7 +11,7 @@ from dagster import DagsterInstance
 
 from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import Store
-from judgments_dagster.store.presence import present
+from judgments_dagster.store.live_runs import present
 
 _SCHEMA = "dagster"
 _URL_VARIABLE = "JUDGMENTS_DAGSTER_STORAGE"  # so that no password is written to a file

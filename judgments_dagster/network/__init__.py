@@ -1,0 +1,1 @@
+"""The citation network: its nodes, and the questions that it answers."""

@@ -1,0 +1,1 @@
+"""What `Corpus` does, one module for each kind of work."""

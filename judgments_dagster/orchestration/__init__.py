@@ -1,0 +1,1 @@
+"""The Dagster instance, and launching runs on it."""

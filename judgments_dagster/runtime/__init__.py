@@ -1,0 +1,1 @@
+"""What the machine provides: worker processes, downloaded programs and digests."""

@@ -1,0 +1,1 @@
+"""Italian text itself: folding, normal forms and names in running text."""
