@@ -1,22 +1,12 @@
-import json
 import os
 import shutil
-import subprocess
-import sys
-from contextlib import ExitStack, closing
 from pathlib import Path
-from uuid import uuid4
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from judgments_dagster.settings import Settings
-from judgments_dagster.stages.pipeline import Pipeline
-from judgments_dagster.store.database import open_store
-from judgments_dagster.store.scope import EVERYTHING, select_paths
 from tests.support import portal
 from tests.support.needs import unavailable
-from tests.support.provider import Provider
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 hypothesis_settings.load_profile("seeded")
@@ -33,112 +23,6 @@ def data():
     if not REFERENCE_DATA:
         unavailable("JUDGMENTS_REFERENCE_DATA is not set")
     return Path(REFERENCE_DATA).absolute()
-
-
-@pytest.fixture(scope="session")
-def new_database(tmp_path_factory):
-    """Makes empty databases on one embedded server, which is quicker than a server for each test."""
-    with open_store(Settings(home=tmp_path_factory.mktemp("server"))) as server:
-
-        def create():
-            name = f"test_{uuid4().hex}"
-            with server.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-                connection.exec_driver_sql(f"create database {name}")
-            return server.url.set(database=name).render_as_string(hide_password=False)
-
-        yield create
-
-
-@pytest.fixture
-def provider():
-    with Provider().serving() as serving:
-        yield serving
-
-
-class Site:
-    """One user's store, reached through the library or through the command."""
-
-    def __init__(self, folder, database_url):
-        self.folder = folder
-        self.options = {"home": folder / "home", **({"database_url": database_url} if database_url else {})}
-        self.opened = ExitStack()
-        self._store = None
-
-    @property
-    def store(self):
-        self._store = self._store or self.opened.enter_context(open_store(self.settings()))
-        return self._store
-
-    def use(self, provider, **options):
-        self.options |= {"model": "scripted", "base_url": provider.url, **options}
-
-    def settings(self, **options):
-        return Settings(**self.options | options)
-
-    def run(self, *paths, scope=None, settings=None, **options):
-        """The stages without Dagster, which takes seconds to start."""
-        scope = scope or (select_paths(self.store, paths) if paths else EVERYTHING)
-        with closing(Pipeline(self.store, self.settings(**settings or {}), **options)) as pipeline:
-            for stage in pipeline.stages:
-                pipeline.materialize(stage, scope)
-        return pipeline
-
-    def rows(self, sql):
-        return [tuple(row) for row in self.store.query(sql)]
-
-    def value(self, sql):
-        return self.store.query(sql)[0][0]
-
-    def environment(self, **options):
-        return os.environ | {
-            f"JUDGMENTS_{name.upper()}": str(value) for name, value in (self.options | options).items()
-        }
-
-    def start(self, *arguments, output=subprocess.PIPE, **options):
-        command = [sys.executable, "-m", "judgments_dagster", *map(str, arguments)]
-        return subprocess.Popen(
-            command,
-            env=self.environment(**options),
-            cwd=self.folder,
-            text=True,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-        )
-
-    def command(self, *arguments, status=0, **options):
-        process = self.start(*arguments, **options)
-        stdout, stderr = process.communicate(timeout=300)
-        assert "Traceback" not in stderr, stderr
-        assert process.returncode == status, stdout + stderr
-        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
-
-    def json(self, *arguments, **options):
-        return [json.loads(line) for line in self.command(*arguments, "--json", **options).stdout.splitlines()]
-
-
-@pytest.fixture
-def site(tmp_path, new_database):
-    site = Site(tmp_path, new_database())
-    with site.opened:
-        yield site
-
-
-@pytest.fixture
-def other_site(tmp_path_factory, new_database):
-    site = Site(tmp_path_factory.mktemp("other"), new_database())
-    with site.opened:
-        yield site
-
-
-@pytest.fixture
-def embedded_site(tmp_path):
-    """With a server of its own, in a path with a space and an accent, under a folder that only its owner may enter."""
-    folder = tmp_path / "città di prova"
-    folder.mkdir(mode=0o700)
-    site = Site(folder, None)
-    with site.opened:
-        yield site
 
 
 @pytest.fixture

@@ -8,18 +8,12 @@ import zipfile
 from datetime import date
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.ocr import as_scan, surviving_citations
 from judgments_dagster.documents import reader as reading
-from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.documents.files import find_files
-from judgments_dagster.documents.identity import Identity, read_identity
-from judgments_dagster.documents.judgment import structure
-from judgments_dagster.documents.parties import read_outcome
-from judgments_dagster.documents.privacy import mask
+from judgments_dagster.documents.identity import Identity
 from judgments_dagster.errors import BadInput
 from tests.support import portal
 
@@ -58,95 +52,6 @@ def test_a_hyphen_at_the_end_of_a_line_is_kept(tmp_path):
         portal.as_pdf(portal.SHORT, "FATTO\nSi applica il controllo detto trenta-\nsei e poi l'art. 36-\nbis.")
     )
     assert flat(read(path)[0][2].text).endswith("trenta-seiepoil'art.36-bis.")
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_text_files_as_people_save_them(tmp_path, encoding):
-    text = portal.as_text(portal.LONG)
-    (path := tmp_path / "SENTENZA.TXT").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-    assert read(path)[0][2].text == text
-
-
-@pytest.mark.parametrize(
-    ("cover", "file_name", "identity"),
-    [
-        ("LA COMMISSIONE TRIBUTARIA REGIONALE DI AOSTA\nSENTENZA\nN° 14/02/09\n", "x", ("V65", 14, 2009)),
-        (
-            "La Corte di Giustizia Tributaria di I grado di REGGIO NELL'EMILIA",
-            "sentenza_u63_8_2024 (1).pdf",
-            ("U63", 8, 2024),
-        ),
-        (
-            "Il ricorso è infondato, come dice la CTP di Bari.",
-            "Sentenza_V10_5_2025 - 2025-12-08T180311.512.pdf",
-            ("V10", 5, 2025),
-        ),
-        ("LA CORTE SUPREMA DI CASSAZIONE\nSEZIONE TRIBUTARIA", "Sentenza_V10_5_2025.pdf", (None, None, None)),
-    ],
-)
-def test_identity(cover, file_name, identity):
-    assert read_identity(cover, file_name)[:3] == identity
-
-
-@pytest.mark.parametrize("year", [2021, 2024])
-def test_every_court_is_known_by_its_cover(year):
-    assert len(COURTS) == 124
-    assert [
-        code for code in COURTS if read_identity(portal.cover(f"Sentenza_{code}_1_{year}"), "x").court != code
-    ] == []
-
-
-def test_sections_are_found_without_headings():
-    body = (
-        "Con ricorso la parte impugnava un avviso.\nIl ricorso è infondato, perché tardivo.\nLa Corte, "
-        "definitivamente pronunciando, rigetta il ricorso.\n"
-    )
-    judgment = structure([portal.as_text(portal.SHORT, body)], is_pdf=False)
-    assert [judgment.text[start:].split()[:3] for start in judgment.sections] == [
-        ["Con", "ricorso", "la"],
-        ["Il", "ricorso", "è"],
-        ["La", "Corte,", "definitivamente"],
-    ]
-    assert judgment.outcome == "tax_authority"
-
-
-@pytest.mark.parametrize(
-    ("ruling", "brought_by", "winner"),
-    [
-        ("respinta ogni altra istanza, accoglie il ricorso", "taxpayer", "taxpayer"),
-        ("accoglie l'appello e, in riforma, rigetta il ricorso introduttivo", "tax_authority", "tax_authority"),
-        ("rigetta l'appello e conferma la sentenza. Spese in parte compensate", "tax_authority", "taxpayer"),
-        ("rigetta l'appello principale e accoglie l'appello incidentale", "taxpayer", "tax_authority"),
-        ("accoglie in parte il ricorso", "taxpayer", "other"),
-        ("dichiara estinto il giudizio", "taxpayer", "other"),
-    ],
-)
-def test_who_won(ruling, brought_by, winner):
-    assert read_outcome(f"P.Q.M. La Corte {ruling}.", brought_by) == winner
-
-
-@pytest.mark.parametrize(
-    "secret",
-    [
-        "AAABBB80A01H501U",
-        "aaabbb80a01h501u",
-        "AAA BBB 80A01 H501U",
-        "12345678903",
-        "IT60X0542811101000000123456",
-        "IT60 X054 2811 1010 0000 0123 456",
-        "a.b@pec.example.it",
-    ],
-)
-def test_personal_data_is_masked_in_place(secret):
-    assert (
-        mask(f"con {secret}, art. 7, cartella 09720190012345678000")
-        == f"con {'*' * len(secret)}, art. 7, cartella 09720190012345678000"
-    )
-
-
-@given(st.text("0123456789ABHIT @.-\nè"))
-def test_masking_keeps_offsets(text):
-    assert all(shown in (plain, "*") for plain, shown in zip(text, mask(text), strict=True))
 
 
 def blank_pdf(pages):

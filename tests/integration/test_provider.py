@@ -3,24 +3,18 @@ import json
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
 
 import pytest
 from aiohttp import web
 from tenacity import wait_none
 
-from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.extraction.replies import IssueList
 from judgments_dagster.operations import batch_files
 from judgments_dagster.provider import client
-from judgments_dagster.provider.endpoint import endpoint_for
-from judgments_dagster.provider.request import Request
-from judgments_dagster.settings import Settings
 from judgments_dagster.stages.tables import STAGES
+from tests.integration.test_stages import RESULTS
 from tests.support import portal
 from tests.support.needs import kill_tree, wait_for
 from tests.support.provider import completion, error, good_completion, good_reply, shape_of
-from tests.test_stages import RESULTS
 
 KEY = "sk-test-0123456789"
 
@@ -287,43 +281,6 @@ def test_tokens_and_cost_are_recorded(site, provider, write_judgments, usage, co
     assert site.rows("select input_tokens, cached_tokens, output_tokens, cost_usd from requests") == [
         (1000, 600, 100, pytest.approx(cost))
     ]
-
-
-@pytest.mark.parametrize(
-    ("model", "host", "options"),
-    [
-        (
-            "deepseek-flash",
-            "api.deepseek.com",
-            {"thinking": {"type": "disabled"}, "response_format": {"type": "json_object"}},
-        ),
-        (
-            "deepseek/deepseek-chat-v3-0324",
-            "openrouter.ai",
-            {"provider": {"require_parameters": True, "data_collection": "deny"}, "seed": 42},
-        ),
-        ("gpt-5-mini", "api.openai.com", {"store": False, "max_completion_tokens": 9}),
-    ],
-)
-def test_a_models_name_and_a_key_are_all_the_set_up(model, host, options):
-    endpoint = endpoint_for(Settings(model=model, api_key="sk-or-x"))
-    body = Request(endpoint, 1, "issue_lists", [], IssueList, 9).body(json_schema=endpoint.json_schema)
-    assert host in endpoint.base_url
-    assert body | options == body
-
-
-def test_no_key_goes_to_a_provider_that_was_only_guessed(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    assert endpoint_for(Settings()) is None
-    for model, key, remedy in (("Qwen/Qwen3-8B", KEY, "JUDGMENTS_BASE_URL"), ("gpt-5-mini", None, "JUDGMENTS_API_KEY")):
-        with pytest.raises(JudgmentsError, match=remedy):
-            endpoint_for(Settings(model=model, api_key=key)).check_usable()
-
-
-def test_peak_hours_cost_double():
-    cost = endpoint_for(Settings(model="deepseek-flash")).cost
-    monday_noon, monday_dawn = (datetime(2027, 1, 4, hour, tzinfo=UTC) for hour in (12, 7))
-    assert (cost(1e6, 0, 1e6, monday_noon), cost(1e6, 0, 1e6, monday_dawn)) == pytest.approx((0.75, 1.5))
 
 
 def test_a_dry_run_sends_nothing(site, provider, examples):

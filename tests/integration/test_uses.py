@@ -177,11 +177,5 @@ def test_metadata_reaches_search_and_exports(corpus, tmp_path, separator, encodi
     )
 
 
-def test_an_ambiguous_amount_names_its_cell(tmp_path):
-    (path := tmp_path / "metadata.csv").write_text(";".join(HEADER) + "\nU24;1;2023;Iva;1.234;\n", "utf-8")
-    with pytest.raises(JudgmentsError, match=r"cell E2 .* thousands or decimals"):
-        list(read_metadata(path))
-
-
 def test_the_reference_metadata(site, data):
     assert site.json("metadata", data / "paper/metadata.csv") == [{"judgments": 25}]

@@ -1,16 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from judgments_dagster.documents.identity import Identity
-from judgments_dagster.errors import BadInput
-from judgments_dagster.exchange.pairing import read_extraction
-from judgments_dagster.exchange.xml import ENGLISH, ITALIAN, MAX_BYTES, read_xml, schema_error, write_xml
-from judgments_dagster.issues import Extraction, Issue, Reference
-from judgments_dagster.text.printable import UNPRINTABLE
 from tests.support import portal
 
-IDENTITY = Identity("V10", 1, 2024, None)
 CLAIMED = """<questioni><questione id="Q1" title="Prescrizione"><text>Se il credito sia prescritto.</text>
 <esito_questione favorevole_a="Contribuente">Sì, per Cass. 777/2001.</esito_questione>
 <lista_riferimenti_diritto><item id="D1" type="jur" ref="Cass. SS.UU. 23397/2016"/>
@@ -18,56 +9,6 @@ CLAIMED = """<questioni><questione id="Q1" title="Prescrizione"><text>Se il cred
 <motivo_citazione><item id_ref="D1">Esclude il termine lungo.</item>
 <item id_ref="D2">Inventata.</item></motivo_citazione>
 </questione></questioni>"""
-
-
-def issue_of(text):
-    reference = Reference(id="D1", type="case_law", ref="Cass. n. 1/2020", reason=text, start=0, end=1)
-    return Issue(
-        id="Q1",
-        text=text,
-        outcome=text,
-        in_favour_of="taxpayer",
-        facts=[f"Fatto {text}".strip()],
-        references=[reference],
-        summary=text,
-    )
-
-
-@given(st.text())
-def test_any_text_gives_valid_xml(text):
-    assert schema_error(write_xml("x", IDENTITY, Extraction(extractor=text, issues=[issue_of(text)]))) is None
-
-
-@given(st.text().map(lambda text: " ".join(UNPRINTABLE.sub("", text).split())), st.sampled_from([ENGLISH, ITALIAN]))
-def test_both_forms_read_back(text, dialect):
-    issue = issue_of(text)
-    (read,) = read_xml(write_xml("x", IDENTITY, Extraction(extractor="m", issues=[issue]), dialect)).extraction.issues
-    issue.references[0].start = issue.references[0].end = None
-    assert read == issue
-
-
-@pytest.mark.parametrize(
-    ("xml", "message"),
-    [
-        (
-            '<!DOCTYPE issues [<!ENTITY x SYSTEM "secret.txt">]><issues><issue><text>&x;</text></issue></issues>',
-            "DOCTYPE",
-        ),
-        ("<issues><issue>", "not well-formed"),
-        ("<html/>", "root element"),
-        ("<issues><issue><sommario/></issue></issues>", "<sommario> is not expected"),
-        ('<issues><issue><issue_outcome in_favour_of="noi"/></issue></issues>', 'in_favour_of="noi"'),
-    ],
-)
-def test_bad_xml_is_refused(xml, message):
-    with pytest.raises(BadInput, match=message):
-        read_xml(xml.encode())
-
-
-def test_oversized_xml_is_refused(tmp_path):
-    (path := tmp_path / "big.xml").write_bytes(b"<issues>" + b" " * MAX_BYTES + b"</issues>")
-    with pytest.raises(BadInput, match="limit of 5 MiB"):
-        read_extraction(str(path))
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ import pytest
 
 from judgments_dagster.exchange.xml import schema_error
 from judgments_dagster.store.server import embedded
+from tests.integration.test_stages import RESULTS
 from tests.support import portal
 from tests.support.needs import free_port, unavailable, wait_for
 from tests.support.provider import error
-from tests.test_stages import RESULTS
 
 RUNS = "select pipeline_name, status from dagster.runs order by id"
 

@@ -11,6 +11,7 @@ from judgments_dagster.assets.partitions import PARTITIONS
 
 from judgments_dagster.definitions import defs
 from judgments_dagster.stages.tables import STAGES
+from tests.integration.test_stages import RESULTS
 from tests.support import portal
 from tests.support.needs import (
     SCREENSHOTS,
@@ -23,7 +24,6 @@ from tests.support.needs import (
     wait_for,
 )
 from tests.support.provider import completion, good_reply
-from tests.test_stages import RESULTS
 
 LOCATION = "judgments_dagster.definitions"
 

@@ -6,7 +6,6 @@ import pytest
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.extraction.form import is_well_formed
-from judgments_dagster.extraction.subjects import MERITS, SUBJECTS, word_question
 from judgments_dagster.provider.endpoint import endpoint_for
 from judgments_dagster.stages import pipeline as pipeline_module
 from judgments_dagster.stages import versions
@@ -221,24 +220,3 @@ def test_a_whitelist_edit_redoes_only_what_it_affects(site, provider, write_judg
     with pytest.raises(JudgmentsError, match="line 2"):
         site.run(stages=JOB_STAGES["refilter"])
     assert (site.rows(RESULTS), len(provider.requests)) == (before, paid)
-
-
-@pytest.mark.parametrize(
-    ("text", "well_formed"),
-    [
-        ("Se sia nullo l'avviso che è privo di firma, ai sensi dell'art. 42 d.P.R. 600/1973.", True),
-        ("Se, in mancanza di contabilità, l'ufficio potesse stimare i ricavi.", True),
-        ("Se l'avviso sia privo di firma, esso è nullo.", False),
-        ("Se l'avviso è nullo.", False),
-        ("Se l'avviso sia nullo e se la sanzione sia dovuta.", False),
-        ("Se l'avviso sia invalido. Il giudice lo nega.", False),
-        ("Nullità dell'avviso", False),
-    ],
-)
-def test_the_form_check(text, well_formed):
-    assert is_well_formed(text) == well_formed
-
-
-def test_every_question_of_the_rules_is_well_formed():
-    questions = [word_question(subject, "avviso di accertamento imu, imu") for subject in (*SUBJECTS, MERITS)]
-    assert [question for question in questions if not is_well_formed(question)] == []

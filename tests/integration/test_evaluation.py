@@ -1,12 +1,9 @@
-import numpy as np
 import pytest
 from openpyxl import load_workbook
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.evaluation.alignment import Aligner, Item
-from judgments_dagster.evaluation.ratings import gwet_ac2, rating_tables
-from judgments_dagster.evaluation.sheets import SCORES, read_ratings, write_sheet
-from judgments_dagster.issues import Issue
+from judgments_dagster.evaluation.ratings import rating_tables
+from judgments_dagster.evaluation.sheets import SCORES, read_ratings
 
 
 def rows_of(lines, table, **wanted):
@@ -43,25 +40,6 @@ def test_scores_with_no_person_in_the_loop(site, data):
     assert all(row["precision"] > 85 for row in rows_of(gold, "issues", method="pooled"))
 
 
-def test_issues_are_aligned_one_to_one():
-    given = [
-        Item(text, "", frozenset())
-        for text in ("Se la cartella sia prescritta", "Se la notifica sia valida", "Se la notificazione sia nulla")
-    ]
-    expected = [
-        Item(text, "", frozenset())
-        for text in ("Validità della notifica", "Spettanza del rimborso", "Se fossero prescritte le cartelle")
-    ]
-    assert Aligner(given + expected).align(given, expected) == [(0, 2), (1, 0)]
-
-
-def test_ac2_by_hand():
-    table = np.zeros((5, 5))
-    table[4, 4], table[4, 3] = 3, 1
-    observed, chance = (3 + 15 / 16) / 4, 18.75 / 20 * 2 * (7 / 8) * (1 / 8)
-    assert gwet_ac2(table) == pytest.approx((observed - chance) / (1 - chance))
-
-
 def test_a_sheet_goes_to_an_expert_and_back(site, examples):
     site.run(examples)
     drawn = []
@@ -96,10 +74,3 @@ def test_a_sheet_goes_to_an_expert_and_back(site, examples):
     book.save(path)
     with pytest.raises(JudgmentsError, match=f"cell {cells['facts'].coordinate} .* from 1 to 5"):
         read_ratings([path])
-
-
-def test_a_sheets_text_stays_text_and_whole(tmp_path):
-    write_sheet(path := tmp_path / "a.xlsx", [("J", "=1+1" + "x" * 40_000, [Issue(id="Q1", text="=SUM(A1)")])])
-    (row,) = load_workbook(path).active.iter_rows(min_row=2)
-    assert [cell.data_type for cell in row[3:5]] == ["s", "s"]
-    assert len(row[3].value + row[-1].value) == 40_004

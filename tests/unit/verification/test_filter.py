@@ -1,0 +1,98 @@
+import pytest
+
+from judgments_dagster.issues import Issue, Reference
+from judgments_dagster.verification import MARKER, verify
+from tests.unit.verification.claims import judge
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "verdicts", "passed_on"),
+    [
+        ("Vale l'art. 7 dello Statuto del contribuente.", "art. 7 L. 212/2000", "kept", ["art. 7 l. 212/2000"]),
+        ("Vale l'art. 7, comma 1, l. 212/2000.", "art. 7, comma 2, l. 212/2000", "repaired", ["art. 7 l. 212/2000"]),
+        (
+            "Vale l'art. 7 l. 212/2000, che al secondo comma elenca i dati.",
+            "art. 7, comma 2, l. 212/2000",
+            "kept",
+            ["art. 7, comma 2, l. 212/2000"],
+        ),
+        (
+            "Valgono l'art. 7 l. 212/2000 e l'art. 3 l. 241/1990.",
+            "artt. 7 e 3 l. 212/2000",
+            "kept removed",
+            ["art. 7 l. 212/2000"],
+        ),
+        ("Vale l'art. 19 d.lgs. 546/1992.", "art. 19 D.L. 546/1992", "repaired", ["art. 19 d.lgs. 546/1992"]),
+        (
+            "Vale l'art. 1, comma 161, l. 296/2006.",
+            "art. 161 l. 296/2006",
+            "repaired",
+            ["art. 1, comma 161, l. 296/2006"],
+        ),
+        ("Vale l'art. 19 del d.lqs. 546/1992.", "art. 19 d.lgs. 546/1992", "kept", ["art. 19 d.lgs. 546/1992"]),
+        ("Vale l'art. 19, 546/92.", "art. 19 d.lgs. 546/1992", "kept", ["art. 19 d.lgs. 546/1992"]),
+        ("Così CGUE, cause riunite C-439/04 e C-440/04.", "CGUE C-440/04", "kept", ["CGUE, causa C-440/04"]),
+        ("Vale l'art. 12 delle preleggi.", "art. 12 c.c.", "removed", []),
+        ("Vale l'art. 8 del contratto, conforme alla l. 392/1978.", "art. 8 l. 392/1978", "removed", []),
+        ("Vale il decreto Ristori quater.", "decreto Ristori quater", "kept", ["decreto Ristori quater"]),
+        ("Così Cass. 3 marzo 2020, n. 5811.", "Cass. 4 marzo 2020, n. 5811", "repaired", ["Cass. n. 5811/2020"]),
+        ("Così CTR Lazio n. 5811/2020.", "Cass. n. 5811/2020", "repaired", ["CTR Lazio n. 5811/2020"]),
+        ("Così CTR Lazio n. 58/2020 e CTP Bari n. 58/2020.", "Cass. n. 58/2020", "removed", []),
+        ("Così Cass. n. 5811/20020.", "Cass. n. 5811/2020", "kept", ["Cass. n. 5811/2020"]),
+        ("Così la sentenza n. 58/2020.", "Cass. n. 58/2020", "repaired", ["sentenza n. 58/2020"]),
+        ("Appello avverso la sentenza n. 58/2020 della CTP di Bari.", "CTP Bari n. 58/2020", "removed", []),
+        ("Per la Cassazione la cartella n. 5811/2020 è nulla.", "Cass. n. 5811/2020", "removed", []),
+    ],
+)
+def test_verdicts(source, claim, verdicts, passed_on):
+    result = judge(source, claim, "case_law" if claim[0] == "C" else "legislation")
+    assert [verdict.verdict for verdict in result.verdicts] == verdicts.split()
+    assert [reference.ref for reference in result.issues[0].references] == passed_on
+    for reference in result.issues[0].references:
+        assert 0 <= reference.start < reference.end <= len(source)
+
+
+def test_the_own_number_is_no_precedent_wherever_it_stands():
+    source = "Sentenza n. 77/2023\nLa Corte segue la Cassazione."
+    assert not judge(source, "Cass. n. 77/2023", "case_law", own_number=(77, 2023)).issues[0].references
+
+
+def test_a_bundle_is_split_and_each_member_keeps_the_reason():
+    (issue,) = judge("Cass. n. 101/2020 e n. 202/2021", "Cass. nn. 101/2020, 999/2020, 202/2021", "case_law").issues
+    assert [(r.id, r.urn, r.reason) for r in issue.references] == [
+        ("D1.1", "ECLI:IT:CASS:2020:101CIV", "Perché."),
+        ("D1.2", "ECLI:IT:CASS:2021:202CIV", "Perché."),
+    ]
+
+
+def test_every_prose_field_is_checked():
+    prose = "Per l'art. 3 del D.Lgs. n. 471/1997 e gli artt. 2697 e 2729 c.c. Il giudice respinge."
+    reference = Reference(id="D1", type="legislation", ref="art. 2697 c.c.", reason=prose)
+    issue = Issue(
+        id="Q1",
+        title=prose,
+        text=prose,
+        outcome=prose,
+        facts=[prose],
+        references=[reference],
+        reasoning=prose,
+        summary=prose,
+    )
+    (clean,), verdicts = verify("Si applica l'art. 2697 c.c.", [issue])
+    fields = {
+        clean.title,
+        clean.text,
+        clean.outcome,
+        *clean.facts,
+        clean.references[0].reason,
+        clean.reasoning,
+        clean.summary,
+    }
+    assert fields == {f"Per l'{MARKER} e gli art. 2697 c.c.; {MARKER}. Il giudice respinge."}
+    assert len({verdict.field for verdict in verdicts}) == 8
+
+
+def test_prose_may_name_the_decision_under_appeal():
+    source = "Appello avverso la sentenza n. 58/2020 della CTP di Bari."
+    issue = Issue(id="Q1", summary="La CTP di Bari, con sentenza n. 58/2020, aveva respinto il ricorso.")
+    assert verify(source, [issue]).issues == [issue]
