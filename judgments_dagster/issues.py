@@ -1,16 +1,50 @@
 """A legal issue, as extractors produce it and as exports carry it."""
 
 from collections.abc import Callable
-from typing import Literal, Self
+from functools import lru_cache
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator, model_serializer
 
+from judgments_dagster.citations.display import standard_form
+from judgments_dagster.citations.model import Provision, Source
+from judgments_dagster.citations.records import Record, cited_record, read_provision, read_source
 from judgments_dagster.documents.sides import Side
 
 ReferenceType = Literal["legislation", "case_law", "principle", "administrative_practice"]
 
 RULES = "rules"
 IMPORTED = "imported"
+
+
+class Cited(BaseModel, frozen=True):
+    """The parts of a citation, which go with its standard form so that no later step has to parse that."""
+
+    source: Source
+    provision: Provision = ()
+
+    @staticmethod
+    @lru_cache(maxsize=8192)
+    def of(source: Source, provision: Provision = ()) -> "Cited":
+        """Without the date of a numbered source, which the standard form does not claim."""
+        return Cited(source=source._replace(date=None) if source.number else source, provision=provision)
+
+    def __str__(self) -> str:
+        return standard_form(self.source, self.provision)
+
+    @field_validator("source", mode="plain")
+    @classmethod
+    def _read_source(cls, source: Source | Record) -> Source:
+        return source if isinstance(source, Source) else read_source(source)
+
+    @field_validator("provision", mode="plain")
+    @classmethod
+    def _read_provision(cls, provision: Provision | list[Record]) -> Provision:
+        return provision if isinstance(provision, tuple) else read_provision(provision)
+
+    @model_serializer
+    def _record(self) -> Record:
+        return cited_record(self.source, self.provision)
 
 
 class Reference(BaseModel):
@@ -23,6 +57,12 @@ class Reference(BaseModel):
     urn: str | None = None
     start: int | None = None
     end: int | None = None
+    cited: Cited | None = None  # stored, but no part of what is published
+
+    @property
+    def parsed(self) -> Cited | None:
+        """`cited`, unless `ref` has been edited since and says something else."""
+        return self.cited if self.cited and str(self.cited) == self.ref else None
 
 
 class Issue(BaseModel):
@@ -35,6 +75,10 @@ class Issue(BaseModel):
     references: list[Reference] = []
     reasoning: str = ""
     summary: str = ""
+
+    def published(self) -> dict[str, Any]:
+        """The fields that users' files and scripts are given."""
+        return self.model_dump(exclude={"references": {"__all__": {"cited"}}})
 
     def rewrite_prose(self, rewrite: Callable[[str, str], str]) -> Self:
         """A copy with `rewrite(name of the XML field, text)` applied to every free text."""

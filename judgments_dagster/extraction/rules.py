@@ -11,7 +11,7 @@ from judgments_dagster.documents.sections import strip_heading
 from judgments_dagster.documents.sides import Side, opponent
 from judgments_dagster.extraction.sentences import Sentence, split_sentences
 from judgments_dagster.extraction.subjects import MERITS, Subject, subject_of, subjects_named, word_question
-from judgments_dagster.issues import RULES, Extraction, Issue, Reference
+from judgments_dagster.issues import RULES, Cited, Extraction, Issue, Reference
 from judgments_dagster.text.folding import fold, unaccent
 
 _PLEA = r"(?:motiv[oi]|eccezion[ei]|censur[ae]|doglianz[ae]|rilievo|istanza|domanda|richiesta|questione)"
@@ -169,7 +169,13 @@ def _references(ground: list[Sentence], citations: list[Citation]) -> list[Refer
         if (pair[0].source.number, pair[0].source.year, pair[0].provision) not in narrowed
     }
     return [
-        Reference(id=f"D{place}", type=citation.kind, ref=ref, reason=_shorten(sentence.quote))
+        Reference(
+            id=f"D{place}",
+            type=citation.kind,
+            ref=ref,
+            reason=_shorten(sentence.quote),
+            cited=Cited.of(citation.source, citation.provision),
+        )
         for place, (ref, (citation, sentence)) in enumerate(precise.items(), 1)
     ]
 

@@ -7,6 +7,7 @@ from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.identify import identify
 from judgments_dagster.documents.identity import cited_name
+from judgments_dagster.issues import Cited, Reference
 
 # The tax courts were renamed in 2022, and lawyers use either name for decisions from before and after.
 _RENAMED = {"ctp": "cgt1", "ctr": "cgt2"}
@@ -21,22 +22,25 @@ class SourceNode(NamedTuple):
     cited_name: str | None
 
 
-def source_node(ref: str, reference_type: str, judgment: str) -> SourceNode:
-    if reference_type == "principle":
+def source_node(reference: Reference, judgment_name: str) -> SourceNode:
+    ref = reference.ref
+    if reference.type == "principle":
         return SourceNode(f"principle:{ref}", ref, f"principle:{ref}", None)
+    node = node_of(reference.cited) if reference.cited else _node_in(ref)
     # "art. 13 regolamento comunale" is another act in every town.
-    return _identified(ref) or SourceNode(f"local:{judgment}:{ref}", ref, f"local:{judgment}:{ref}", None)
+    local = f"local:{judgment_name}:{ref}"
+    return node or SourceNode(local, ref, local, None)
 
 
-def node_of(citation: Citation) -> SourceNode | None:
+def node_of(citation: Citation | Cited) -> SourceNode | None:
     source = citation.source
     names = _RENAMED if (source.year or 0) >= _FIRST_YEAR_OF_NEW_NAMES else _FORMER_NAMES
     source = source._replace(type=names.get(source.type, source.type))
-    article = citation.provision[:1] if citation.article else ()
+    article = tuple(step for step in citation.provision[:1] if step[0] == "art")
     work, whole = identify(source), identify(source, article)
     return SourceNode(whole, standard_form(source, article), work, cited_name(source)) if work and whole else None
 
 
 @lru_cache(maxsize=8192)
-def _identified(ref: str) -> SourceNode | None:
+def _node_in(ref: str) -> SourceNode | None:
     return next(map(node_of, find_citations(ref)), None)

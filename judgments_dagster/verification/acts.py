@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from judgments_dagster.citations import Citation, Provision, Source
 from judgments_dagster.citations.display import standard_form
-from judgments_dagster.citations.identify import identify
 from judgments_dagster.citations.resolve import GENERIC_TYPES
 from judgments_dagster.citations.tables import SOURCE_TYPES
 from judgments_dagster.verification.evidence import Evidence
 from judgments_dagster.verification.proximity import Span, find_article, find_garbled_act
-from judgments_dagster.verification.verdict import Finding, removed
+from judgments_dagster.verification.verdict import Finding, removed, supported
 
 _NEAR = 400  # characters between a bare article and an act that it may belong to
 
@@ -174,9 +173,7 @@ def _finding(
     if claimed.type != source.type and not _same_type(claimed.type, source.type):
         doubts.append(f"cites a {SOURCE_TYPES[source.type].label} with this number and year")
     reason = f"the judgment {' and '.join(doubts)}" if doubts else reason
-    return Finding(
-        "repaired" if doubts else "kept", reason, standard_form(source, provision), identify(source, provision), *span
-    )
+    return supported("repaired" if doubts else "kept", reason, source, provision, span)
 
 
 def _under_another_type(claim: Citation, evidence: Evidence) -> Finding | None:

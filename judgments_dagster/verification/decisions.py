@@ -1,13 +1,13 @@
 """Judges a claimed precedent on its court, number and year."""
 
-from judgments_dagster.citations import Citation, Source
+from judgments_dagster.citations import Citation, Provision, Source
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.identify import identify
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.tables import SOURCE_TYPES
 from judgments_dagster.verification.evidence import Evidence
 from judgments_dagster.verification.proximity import Span, find_garbled_decision, names_court, year_is_mistyped
-from judgments_dagster.verification.verdict import Finding, removed
+from judgments_dagster.verification.verdict import Finding, removed, supported
 
 _NOT_A_PRECEDENT = {
     "own_number": "this is the judgment's own number",
@@ -93,16 +93,8 @@ def _confirm(claim: Citation, cited: Citation, evidence: Evidence) -> Finding:
     provision = claim.provision if claim.provision == cited.provision else ()
     if provision != claim.provision:
         doubt = "the judgment does not cite this point"
-    return _finding(source, span, doubt)._replace(
-        ref=standard_form(source, provision), source_id=identify(source, provision)
-    )
+    return _finding(source, span, doubt, provision)
 
 
-def _finding(source: Source, span: Span, doubt: str | None) -> Finding:
-    return Finding(
-        "repaired" if doubt else "kept",
-        doubt or "the judgment cites it",
-        standard_form(source),
-        identify(source),
-        *span,
-    )
+def _finding(source: Source, span: Span, doubt: str | None, provision: Provision = ()) -> Finding:
+    return supported("repaired" if doubt else "kept", doubt or "the judgment cites it", source, provision, span)

@@ -103,6 +103,7 @@ class _IssueFilter:
                     urn=finding.source_id,
                     start=finding.start,
                     end=finding.end,
+                    cited=finding.cited,
                 )
         issue = issue.model_copy(update={"references": list(kept.values())})
         # The members of a bundle share their reason, which is judged once.
@@ -143,13 +144,7 @@ class _IssueFilter:
 
     def _judge_reference(self, reference: Reference) -> list[_Judged]:
         words = reference.ref
-        claims = _parse_reference(words)
-        # An article of something that the parser cannot name must be found with that name.
-        claims = [
-            claim
-            for claim in claims
-            if claim.source.type not in GENERIC_TYPES or claim.source.number or len(words) - claim.end + claim.start < 4
-        ]
+        claims = _claims_of(reference)
         judged = self._judge_claims(claims, words, in_prose=False)
         if len(judged) == 1:
             judged = [judged[0]._replace(text=words)]
@@ -215,6 +210,18 @@ class _IssueFilter:
             pieces += [prose[done:start], rewritten.removesuffix(".") if prose.startswith(".", end) else rewritten]
             done = end
         return "".join([*pieces, prose[done:]])
+
+
+def _claims_of(reference: Reference) -> list[Citation]:
+    words = reference.ref
+    if cited := reference.parsed:
+        return [Citation(cited.source, cited.provision, start=0, end=len(words), phrase=0)]
+    # An article of something that the parser cannot name must be found with that name.
+    return [
+        claim
+        for claim in _parse_reference(words)
+        if claim.source.type not in GENERIC_TYPES or claim.source.number or len(words) - claim.end + claim.start < 4
+    ]
 
 
 def _parsed_numbers(claim: Citation) -> list[str]:

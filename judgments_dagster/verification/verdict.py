@@ -4,7 +4,9 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from judgments_dagster.issues import ReferenceType
+from judgments_dagster.citations import Provision, Source
+from judgments_dagster.citations.identify import identify
+from judgments_dagster.issues import Cited, ReferenceType
 
 Outcome = Literal["kept", "repaired", "removed"]
 
@@ -16,6 +18,12 @@ class Finding(NamedTuple):
     source_id: str | None = None
     start: int | None = None
     end: int | None = None
+    cited: Cited | None = None  # the parts of `ref`, if it has any
+
+
+def supported(verdict: Outcome, reason: str, source: Source, provision: Provision, span: tuple[int, int]) -> Finding:
+    cited = Cited.of(source, provision)
+    return Finding(verdict, reason, str(cited), identify(source, provision), *span, cited)
 
 
 def removed(reason: str) -> Finding:
