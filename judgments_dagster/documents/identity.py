@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime
-from itertools import pairwise
 from typing import NamedTuple
 
 from judgments_dagster.citations import Source
@@ -12,9 +11,10 @@ from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year, 
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
 from judgments_dagster.documents.cleaning import STAMP
+from judgments_dagster.documents.copies import is_same_text as is_same_text
+from judgments_dagster.documents.copies import wording_digest as wording_digest
 from judgments_dagster.documents.courts import COURTS
-from judgments_dagster.runtime.digest import digest
-from judgments_dagster.text.folding import NOT_A_WORD, fold
+from judgments_dagster.text.folding import fold
 
 _COURT_WITHIN = 900  # characters; later mentions are of other courts
 _PORTAL_NAME = re.compile(
@@ -69,21 +69,6 @@ def cited_name(source: Source) -> str | None:
     return Identity(
         _portal_code(Court(source.type, source.body)), int(source.number or 0), source.year, None
     ).portal_name
-
-
-def wording_digest(text: str) -> str:
-    return digest(NOT_A_WORD.sub("", text.lower()))
-
-
-def is_same_text(one: str, other: str) -> bool:
-    """Whether two texts are copies, as a PDF and its conversion to text or its scan are."""
-    first, second = (_word_pairs(text) for text in (one, other))
-    return len(first & second) >= 0.85 * max(len(first), len(second))
-
-
-def _word_pairs(text: str) -> set[tuple[str, str]]:
-    words = NOT_A_WORD.split(text.lower())
-    return set(pairwise(words))
 
 
 def _first_court(cover: str) -> Court | None:

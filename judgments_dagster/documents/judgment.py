@@ -28,6 +28,5 @@ def clean_text(pages: list[str], *, is_pdf: bool) -> tuple[str, list[int]]:
     return join_pages(pages) if is_pdf else (pages[0], [0])
 
 
-def structure(pages: list[str], *, is_pdf: bool) -> Judgment:
-    text, page_starts = clean_text(pages, is_pdf=is_pdf)
+def structure(text: str, page_starts: list[int]) -> Judgment:
     return Judgment(text, page_starts, find_sections(text))

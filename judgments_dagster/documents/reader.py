@@ -8,10 +8,11 @@ from typing import TypeVar
 from pebble import ProcessExpired, ProcessPool
 
 from judgments_dagster.citations import Citation, find_citations
+from judgments_dagster.documents.content import Content, content_of, ocr_tasks, read_content
 from judgments_dagster.documents.files import Complaint, File
 from judgments_dagster.documents.identity import Identity, name_of, read_identity
-from judgments_dagster.documents.judgment import Judgment, clean_text, structure
-from judgments_dagster.documents.pages import Pages, read_pages
+from judgments_dagster.documents.judgment import Judgment, structure
+from judgments_dagster.documents.pages import Pages
 from judgments_dagster.errors import BadInput, as_bad_input
 from judgments_dagster.runtime.workers import CORES, batched, finished, in_order, process_pool
 
@@ -20,7 +21,7 @@ _FILES_A_TASK = 6
 
 Result = TypeVar("Result")
 # Runs in the worker too, so it must be a module's own function.
-Interpreter = Callable[[File, Pages], Result]
+Interpreter = Callable[[File, Content], Result]
 
 
 def read_files(
@@ -60,46 +61,38 @@ def read_all(
             yield file, result
 
 
-def as_document(file: File, pages: Pages) -> tuple[str, Identity, Judgment]:
-    judgment = structure(pages.texts, is_pdf=pages.is_pdf)
+def as_document(file: File, content: Content) -> tuple[str, Identity, Judgment]:
+    judgment = structure(content.text, content.page_starts)
     identity = read_identity(judgment.text, file.name)
     return name_of(identity, judgment.text), identity, judgment
 
 
-def as_cited_text(file: File, pages: Pages) -> tuple[date | None, str, list[Citation]]:
-    text = clean_text(pages.texts, is_pdf=pages.is_pdf)[0]
-    return read_identity(text, file.name).filed_on, text, find_citations(text)
+def as_cited_text(file: File, content: Content) -> tuple[date | None, str, list[Citation]]:
+    return read_identity(content.text, file.name).filed_on, content.text, find_citations(content.text)
 
 
 def _read_each(files: list[File], interpret: Interpreter[Result]) -> list[Result | Pages | BadInput]:
-    """Pages that need OCR come back as they are."""
     results: list[Result | Pages | BadInput] = []
     for file in files:
         try:
-            pages = read_pages(file.path)
-            results.append(pages if pages.scanned else _interpret(file, pages, interpret))
+            read = read_content(file.path)
+            results.append(interpret(file, read) if isinstance(read, Content) else read)
         except Exception as error:
             results.append(as_bad_input(error))
     return results
 
 
-def _interpret(file: File, pages: Pages, interpret: Interpreter[Result]) -> Result:
-    if not any(text.strip() for text in pages.texts):
-        raise BadInput("the file holds no text")
-    return interpret(file, pages)
-
-
 def _with_ocr(pool: ProcessPool, file: File, pages: Pages, interpret: Interpreter[Result]) -> Result | BadInput:
-    from judgments_dagster.documents.ocr import PAGE_SECONDS, recognize_page
+    from judgments_dagster.documents.ocr import PAGE_SECONDS
     from judgments_dagster.runtime.programs import ensure_program
 
     try:
         tesseract = ensure_program("tesseract", 5, otherwise="This scan needs it; give the judgment as text instead.")
         futures = {
-            n: pool.schedule(recognize_page, (file.path, n, tesseract), timeout=PAGE_SECONDS) for n in pages.scanned
+            n: pool.schedule(task, timeout=PAGE_SECONDS) for n, task in ocr_tasks(file.path, pages, tesseract).items()
         }
         texts = [_result(futures[n]) if n in futures else text for n, text in enumerate(pages.texts)]
-        return _interpret(file, pages._replace(texts=texts), interpret)
+        return interpret(file, content_of(pages._replace(texts=texts)))
     except Exception as error:
         return as_bad_input(error)
 

@@ -1,0 +1,49 @@
+"""Turns a file into clean text. The reader's version comes from this module's imports, so keep interpretation out."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from judgments_dagster.documents.cleaning import join_pages
+from judgments_dagster.documents.pages import Pages, read_pages
+from judgments_dagster.errors import BadInput
+
+
+class Content(NamedTuple):
+    file_hash: str
+    is_pdf: bool
+    scanned_pages: int
+    text: str
+    page_starts: list[int]
+
+
+def read_content(path: str) -> Content | Pages:
+    """The pages come back as they are if some need OCR."""
+    pages = read_pages(path)
+    return pages if pages.scanned else content_of(pages)
+
+
+def content_of(pages: Pages) -> Content:
+    if not any(text.strip() for text in pages.texts):
+        raise BadInput("the file holds no text")
+    # A text file stays as it is, so that offsets hold in the user's own copy.
+    text, page_starts = join_pages(pages.texts) if pages.is_pdf else (pages.texts[0], [0])
+    return Content(pages.file_hash, pages.is_pdf, len(pages.scanned), text, page_starts)
+
+
+def cleaned_again(content: Content) -> Content:
+    """Gives today's cleaning to a stored text whose file is gone."""
+    if not content.is_pdf:
+        return content
+    bounds = pairwise([*content.page_starts, len(content.text)])
+    text, page_starts = join_pages([content.text[start:end] for start, end in bounds])
+    return content._replace(text=text, page_starts=page_starts)
+
+
+def ocr_tasks(path: str, pages: Pages, tesseract_prefix: Path) -> dict[int, Callable[[], str]]:
+    """For each scanned page, a call that gives its text, to be made in a worker process."""
+    from judgments_dagster.documents.ocr import recognize_page
+
+    return {number: partial(recognize_page, path, number, tesseract_prefix) for number in pages.scanned}
