@@ -15,6 +15,7 @@ from judgments_dagster.issues import IMPORTED, Extraction, Issue, Reference, Ref
 from judgments_dagster.text.printable import UNPRINTABLE
 
 MAX_BYTES = 5 * 2**20
+_LONGEST_ID = 200  # an issue's id is a key in the store, whose indexes refuse a long one
 
 Word = TypeVar("Word", bound=str)
 
@@ -165,9 +166,10 @@ def _children(parent: etree._Element, allowed: set[str]) -> list[etree._Element]
 
 
 def _ids(elements: list[etree._Element], prefix: str) -> list[str]:
-    """The file's own ids, unless one is missing or repeated."""
+    """The file's own ids, unless one is missing, repeated or too long."""
     ids = [element.get("id", "").strip() for element in elements]
-    return ids if all(ids) and len(set(ids)) == len(ids) else [f"{prefix}{place}" for place in range(1, len(ids) + 1)]
+    are_keys = len(set(ids)) == len(ids) and all(0 < len(id_) <= _LONGEST_ID for id_ in ids)
+    return ids if are_keys else [f"{prefix}{place}" for place in range(1, len(ids) + 1)]
 
 
 def _meaning(element: etree._Element, attribute: str, *spellings: Mapping[Word, str]) -> Word:

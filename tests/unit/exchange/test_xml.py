@@ -60,3 +60,19 @@ def test_oversized_xml_is_refused(tmp_path):
     (path := tmp_path / "big.xml").write_bytes(b"<issues>" + b" " * MAX_BYTES + b"</issues>")
     with pytest.raises(BadInput, match="limit of 5 MiB"):
         read_extraction(str(path))
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (["Q7", "A"], ["Q7", "A"]),
+        (["Q1", "Q1"], ["Q1", "Q2"]),
+        (["Q2", " Q2 ", "Q1"], ["Q1", "Q2", "Q3"]),
+        (["Q2", ""], ["Q1", "Q2"]),
+        (["Q" * 5000], ["Q1"]),
+    ],
+)
+def test_every_issue_gets_an_id_of_its_own(written, read):
+    elements = "".join(f'<issue id="{id_}" title="{place}"/>' for place, id_ in enumerate(written))
+    issues = read_xml(f"<issues>{elements}</issues>".encode()).extraction.issues
+    assert [(int(issue.title), issue.id) for issue in issues] == list(enumerate(read))
