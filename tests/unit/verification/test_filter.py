@@ -1,6 +1,7 @@
 import pytest
 
-from judgments_dagster.issues import Issue, Reference
+from judgments_dagster.citations import Source
+from judgments_dagster.issues import Cited, Issue, Reference
 from judgments_dagster.verification import MARKER, verify
 from tests.unit.verification.claims import judge
 
@@ -96,3 +97,15 @@ def test_prose_may_name_the_decision_under_appeal():
     source = "Appello avverso la sentenza n. 58/2020 della CTP di Bari."
     issue = Issue(id="Q1", summary="La CTP di Bari, con sentenza n. 58/2020, aveva respinto il ricorso.")
     assert verify(source, [issue]).issues == [issue]
+
+
+def test_a_repaired_reference_carries_what_the_judgment_cites():
+    (issue,) = judge("Vale l'art. 19 d.lgs. 546/1992.", "art. 19, comma 2, D.L. 546/1992").issues
+    assert issue.references[0].cited == Cited.of(Source("dlgs", "546", 1992), (("art", "19"),))
+
+
+def test_a_reference_edited_after_filtering_is_judged_by_its_new_words():
+    source = "Così Cass. n. 101/2020."
+    (issue,) = judge(source, "Cass. n. 101/2020", "case_law").issues
+    issue.references[0].ref = "Cass. n. 999/2020"
+    assert [verdict.verdict for verdict in verify(source, [issue]).verdicts] == ["removed"]
