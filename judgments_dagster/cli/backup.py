@@ -16,11 +16,9 @@ def backup(
 ) -> None:
     """Write the whole store, paid replies included, to one file. Runs may go on meanwhile."""
     from judgments_dagster.settings import load_settings
-    from judgments_dagster.store.backup import dump
-    from judgments_dagster.store.database import open_store
+    from judgments_dagster.store.backup import back_up
 
-    with open_store(load_settings()) as store:
-        dump(store, file)
+    back_up(load_settings(), file)
     say(f"Wrote {file} ({file.stat().st_size / 2**20:,.1f} MiB)")
 
 
@@ -32,8 +30,6 @@ def restore(
 ) -> None:
     """Load a backup into an empty store."""
     from judgments_dagster.settings import load_settings
-    from judgments_dagster.store.backup import load
-    from judgments_dagster.store.database import open_store
+    from judgments_dagster.store.backup import restore as restore_store
 
-    with open_store(load_settings()) as store:
-        say(f"Restored {load(store, file):,} judgments.")
+    say(f"Restored {restore_store(load_settings(), file):,} judgments.")

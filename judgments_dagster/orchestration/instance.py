@@ -10,7 +10,7 @@ import yaml
 from dagster import DagsterInstance
 
 from judgments_dagster.settings import Settings
-from judgments_dagster.store.database import Store
+from judgments_dagster.store.database import Store, ensure_schema
 from judgments_dagster.store.live_runs import present
 
 _SCHEMA = "dagster"
@@ -22,7 +22,8 @@ def configure_dagster(settings: Settings, store: Store) -> Path:
     home = settings.home / "dagster"
     home.mkdir(mode=0o700, exist_ok=True)
     settings.inbox.mkdir(exist_ok=True)
-    store.query(f"select pg_advisory_xact_lock(7246003); create schema if not exists {_SCHEMA}")
+    with store.engine.begin() as connection:
+        ensure_schema(connection, _SCHEMA)
     with tempfile.NamedTemporaryFile("w", dir=home, delete=False) as draft:
         draft.write("# Written anew by each judgments command.\n" + yaml.safe_dump(_configuration(settings)))
     Path(draft.name).replace(home / "dagster.yaml")

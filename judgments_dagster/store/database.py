@@ -15,7 +15,7 @@ from judgments_dagster.settings import Settings
 Row = sqlalchemy.Row[*tuple[Any, ...]]
 SCHEMA = "judgments"
 _MIGRATIONS = files("judgments_dagster.sql")
-_MIGRATION_LOCK = 7_246_001
+MIGRATION_LOCK = 7_246_001
 
 
 class Store:
@@ -44,6 +44,14 @@ def run(connection: Connection, sql: str, **parameters: Any) -> Sequence[Row]:
 
 @contextmanager
 def open_store(settings: Settings) -> Iterator[Store]:
+    with connect(settings) as store:
+        migrate(store, settings)
+        yield store
+
+
+@contextmanager
+def connect(settings: Settings) -> Iterator[Store]:
+    """The database as it is: it may have no tables yet, or those of another release."""
     with ExitStack() as stack:
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         if settings.database_url:
@@ -60,7 +68,6 @@ def open_store(settings: Settings) -> Iterator[Store]:
             event.listen(store.engine, "do_connect", lambda *_: server.ensure_running())
         stack.callback(store.engine.dispose)
         try:
-            _migrate(store)
             yield store
         except DBAPIError as error:
             raise explain(error) from None
@@ -83,20 +90,36 @@ def _own_url(written: str) -> URL:
     return url if "connect_timeout" in url.query else url.update_query_dict({"connect_timeout": "15"})
 
 
-def _migrate(store: Store) -> None:
-    known = sorted(script.name[:4] for script in (_MIGRATIONS / "versions").iterdir() if script.name[0].isdigit())
-    with store.engine.begin() as connection:
-        exists = run(connection, "select to_regclass('alembic_version')")[0][0]
-        current = run(connection, "select max(version_num) from alembic_version")[0][0] if exists else None
-        if current == known[-1]:
-            return
-        if current and current not in known:
-            raise JudgmentsError("This store was written by a newer release of judgments-dagster. Upgrade to open it.")
-        from alembic import command
-        from alembic.config import Config
+def ensure_schema(connection: Connection, name: str) -> None:
+    # "if not exists" asks for the right to create schemas, which a role with ready-made ones lacks.
+    if not run(connection, "select to_regnamespace(:name)", name=name)[0][0]:
+        run(connection, "select pg_advisory_xact_lock(:key)", key=MIGRATION_LOCK)
+        run(connection, f"create schema if not exists {name}")
 
-        run(connection, "select pg_advisory_xact_lock(:key)", key=_MIGRATION_LOCK)
-        run(connection, f"create schema if not exists {SCHEMA}")
-        config = Config(attributes={"connection": connection})
+
+def known_revisions() -> list[str]:
+    return sorted({script.name[:4] for script in (_MIGRATIONS / "versions").iterdir() if script.name[0].isdigit()})
+
+
+def revision_of(store: Store) -> str | None:
+    """None where no store has been created."""
+    exists = store.query("select to_regclass('alembic_version')")[0][0]
+    return store.query("select max(version_num) from alembic_version")[0][0] if exists else None
+
+
+def migrate(store: Store, settings: Settings) -> None:
+    known, current = known_revisions(), revision_of(store)
+    if current == known[-1]:
+        return
+    if current and current not in known:
+        raise JudgmentsError("This store was written by a newer release of judgments-dagster. Upgrade to open it.")
+    from alembic import command
+    from alembic.config import Config
+
+    with store.engine.begin() as connection:
+        run(connection, "set local statement_timeout = 0")
+        run(connection, "select pg_advisory_xact_lock(:key)", key=MIGRATION_LOCK)
+        ensure_schema(connection, SCHEMA)
+        config = Config(attributes={"connection": connection, "context_tokens": settings.context_tokens})
         config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")

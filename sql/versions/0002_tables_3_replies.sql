@@ -16,7 +16,7 @@ create index on replies (judgment_id);
 
 -- The requests that went out in batch files.
 create table batch_requests (
-    request text primary key,
+    request text not null,
     judgment_id bigint not null references judgments on delete cascade,
     document_id bigint not null,
     stage text not null,
@@ -25,6 +25,7 @@ create table batch_requests (
     prompts text not null,
     menu jsonb not null,
     shape text not null,
-    characters integer not null
+    characters integer not null,
+    primary key (request, judgment_id)
 );
 create index on batch_requests (judgment_id);
