@@ -137,8 +137,8 @@ def _client(store: Store, program: str, *arguments: str, **pipes: Any) -> Iterat
 def _running(program: str, *arguments: str, **options: Any) -> Iterator[subprocess.Popen[bytes]]:
     """Waits for the program at the end, and raises its message if it failed."""
     with tempfile.TemporaryFile() as messages:
-        options = {"stdout": subprocess.DEVNULL, "stderr": messages} | options
-        with subprocess.Popen([program_folder() / program, *arguments], **options) as process:
+        options.setdefault("stdout", subprocess.DEVNULL)
+        with subprocess.Popen([str(program_folder() / program), *arguments], stderr=messages, **options) as process:
             yield process
         if process.returncode:
             messages.seek(0)
