@@ -1,8 +1,8 @@
 """Reads which judgment a text is: court, number, year and date."""
 
 import re
-from contextlib import suppress
-from datetime import date, datetime
+from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from judgments_dagster.citations import Source
@@ -10,21 +10,26 @@ from judgments_dagster.citations.case_law import Court, Decisions
 from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year, pattern, read_date
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
-from judgments_dagster.documents.cleaning import STAMP
 from judgments_dagster.documents.copies import is_same_text as is_same_text
 from judgments_dagster.documents.copies import wording_digest as wording_digest
 from judgments_dagster.documents.courts import COURTS
+from judgments_dagster.documents.stamps import find_stamps, is_led_up_to
 from judgments_dagster.text.folding import fold
 
 _COURT_WITHIN = 900  # characters; later mentions are of other courts
 _PORTAL_NAME = re.compile(
     r"(?<![a-z0-9])(?P<court>[uvz]\d\d)[_ -]+(?P<number>\d{1,6})[_ -]+(?P<year>(?:19|20)\d\d)(?!\d)", re.IGNORECASE
 )
-# The old cover: "SENTENZA N° 10/02/10" is number, section and year.
-_OLD_NUMBER = pattern(
-    rf"(?:^|\n)[^\n\w]*sentenza\s*+{NUMBER_SIGN}(?P<number>\d{{1,6}})\s?/\s?(?:\d\d?\s?/\s?)?(?P<year>\d{{4}}|\d\d)(?![\d/])"
+_COVER_WITHIN = 4000
+# A title, or the old cover: "SENTENZA N° 10/02/10" is number, section and year.
+_NUMBER_LINE = pattern(
+    rf"(?m)^[^\n\w]*+(?P<word>sentenza)\s*+{NUMBER_SIGN}(?P<number>\d{{1,6}})\s?/\s?(?:\d\d?\s?/\s?)?"
+    rf"(?P<year>\d{{4}}|\d\d)(?![\d/])(?:\s+(?P<filed>depositat[oa]\s+il\s+\S+)| del \S+)?(?P<rest>.*)"
 )
-_OLD_FILED = pattern(rf"depositata\s+in\s+segreteria\s+(?:il\s+)?{DATE}")
+_REGISTER_LINE = pattern(r"reg\.?\s?gen[^\n]{0,30}\s*\Z")  # above the number, on the old cover
+_CASE_BEGINS = pattern(r"avverso|impugn|propost[oa]|svolgimento|\bfatt[oi]\b|\bmotivi\b|\bdiritto\b")
+_FILED_LINE = pattern(rf"(?m)^[^\n\w]*+(?P<word>depositata)\s+in\s+segreteria\s+(?:il\s+)?{DATE}")
+_DATE = pattern(DATE)
 
 
 class Identity(NamedTuple):
@@ -38,25 +43,28 @@ class Identity(NamedTuple):
         return f"Sentenza_{self.court}_{self.number}_{self.year}" if self.court and self.number and self.year else None
 
 
+class _Numbering(NamedTuple):
+    number: int | None = None
+    year: int | None = None
+    filed_on: date | None = None
+    is_sure: bool = False  # a stamp or an old cover, which a mention does not look like
+
+
 def read_identity(text: str, file_name: str) -> Identity:
-    """From the cover, and from the file's name where the cover is silent."""
-    cover = fold(text[:4000])
-    number = year = filed_on = None
-    if stamp := STAMP.search(text):
-        number, year = int(stamp["number"][:9]), full_year(stamp["year"])
-        with suppress(ValueError):
-            filed_on = datetime.strptime(stamp["filed"], "%d/%m/%Y").date()
-    elif old := _OLD_NUMBER.search(cover, 0, 1500):
-        number, year = int(old["number"]), full_year(old["year"])
-    if not filed_on and (filed := _OLD_FILED.search(cover)) and (day := read_date(filed)[1]):
-        filed_on = date.fromisoformat(day)
+    """From the cover, and from the file's name where the cover is silent or leaves a doubt."""
+    cover = fold(text[:_COVER_WITHIN])
+    found = [*_stamped(text), *_headed(text, cover)]
+    own = max(found, key=lambda numbering: numbering.is_sure, default=_Numbering())
     court = _first_court(cover[:_COURT_WITHIN])
     code = _portal_code(court) if court else None
     is_other_court = court and not SOURCE_TYPES[court.type].family and court.type != "tax_court"
     if (named := _PORTAL_NAME.search(file_name)) and named["court"].upper() in COURTS and not is_other_court:
         code = code or named["court"].upper()
-        number, year = (number, year) if number and year else (int(named["number"]), int(named["year"]))
-    return Identity(code, number, year or (filed_on.year if filed_on else None), filed_on)
+        by_name = _Numbering(int(named["number"]), int(named["year"]))
+        if not (own.is_sure and own.number and own.year):
+            own = next((numbering for numbering in found if numbering[:2] == by_name[:2]), by_name)
+    filed_on = own.filed_on or _old_filing_date(text, cover)
+    return Identity(code, own.number, own.year or (filed_on.year if filed_on else None), filed_on)
 
 
 def name_of(identity: Identity, text: str) -> str:
@@ -69,6 +77,34 @@ def cited_name(source: Source) -> str | None:
     return Identity(
         _portal_code(Court(source.type, source.body)), int(source.number or 0), source.year, None
     ).portal_name
+
+
+def _stamped(text: str) -> Iterator[_Numbering]:
+    for stamp in find_stamps(text):
+        number, year, filed = stamp.says
+        yield _Numbering(int(number), full_year(year), _day(_DATE.search(filed)), stamp.is_sure)
+
+
+def _headed(text: str, cover: str) -> Iterator[_Numbering]:
+    """A number on a line of its own, before the case is told. Only the first line may go on, as a title does."""
+    for line in _NUMBER_LINE.finditer(cover):
+        start = line.start("word")
+        if text[start].islower() or is_led_up_to(text, start):
+            continue
+        is_old_cover = bool(_REGISTER_LINE.search(cover, 0, start))
+        stands_alone = not line["rest"].strip(" \t.") or not cover[:start].strip()
+        if is_old_cover or (stands_alone and not _CASE_BEGINS.search(cover, 0, start)):
+            filed_on = _day(_DATE.search(line["filed"] or ""))
+            yield _Numbering(int(line["number"]), full_year(line["year"]), filed_on, is_old_cover)
+
+
+def _old_filing_date(text: str, cover: str) -> date | None:
+    # Without its capital, it goes on with a sentence about the decision under review.
+    return _day(next((line for line in _FILED_LINE.finditer(cover) if text[line.start("word")].isupper()), None))
+
+
+def _day(written: re.Match[str] | None) -> date | None:
+    return date.fromisoformat(day) if written and (day := read_date(written)[1]) else None
 
 
 def _first_court(cover: str) -> Court | None:

@@ -1,0 +1,27 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judgments_dagster.documents.content import Content, cleaned_again, content_of
+from judgments_dagster.documents.pages import Pages
+
+LINES = ["1", "2", "Pag. 2 di 3", "R.G. 5/2022", "contro", "con la", "Il ricorso è fondato.", "P.Q.M.", "ﬁne", ""]
+STAMP = "Sentenza n. 5/2024\nDepositato il 28/05/2024"
+
+
+def test_stored_pages_lose_what_an_earlier_cleaning_left():
+    stored = Content("hash", True, 0, "Il ricorso\nPag. 1 di 2\nè inﬁne accolto.\n", [0, 23])
+    assert cleaned_again(stored) == Content("hash", True, 0, "Il ricorso\nè infine accolto.\n", [0, 11])
+    assert cleaned_again(text_file := stored._replace(is_pdf=False)) == text_file
+
+
+def test_pages_that_repeat_each_other_are_not_running_lines():
+    page = "".join(f"Riga {letter} del testo.\n" for letter in "abcdefghijklmn")
+    assert content_of(Pages("hash", True, [page, page], [])).text == page * 2
+
+
+@settings(derandomize=True, max_examples=200)
+@given(st.lists(st.lists(st.sampled_from(LINES), max_size=9).map("\n".join), min_size=1, max_size=4), st.booleans())
+def test_clean_text_stays_as_it_is(pages, is_stamped):
+    pages[0] += f"\n{STAMP}" if is_stamped else "\nFATTO"
+    content = content_of(Pages("hash", True, pages, []))
+    assert cleaned_again(content) == content
