@@ -1,24 +1,37 @@
 """Assigns each judgment to train, validation or test, once, together with its near-duplicates."""
 
-import re
 from collections import Counter
-from zlib import crc32
+from collections.abc import Iterable, Sequence
 
-from judgments_dagster.store.database import Store, run
-from judgments_dagster.store.results import BODY
+from sqlalchemy import Connection
 
-_WORD = re.compile(r"[a-zà-ù]{2,}")
-_SHINGLE = 5  # words
-# MinHash in bands: two texts that share 80% of their shingles meet in some band 99.8% of the time.
-_BANDS, _ROWS = 16, 5
+from judgments_dagster.documents.likeness import METHOD, bands_of
+from judgments_dagster.store.database import Row, Store, run
+
 _SHARES = ("train",) * 8 + ("validation", "test")
 _SPLIT_LOCK = 7_246_004
+_BATCH = 1000
+_JUDGMENTS = "extracted_text t left join splits s using (judgment_id)"
+# The lateral join keeps the plan to a look-up for each judgment, even in a store that has no statistics yet.
+_BODIES = f"""select t.judgment_id, t.split, d.body
+    from (select judgment_id, s.split, cast(t.data -> 'sections' ->> 'facts' as int) as cover
+          from {_JUDGMENTS}
+          where judgment_id > :after and (s.split is not null) = :placed and s.banded_by is distinct from :method
+          order by judgment_id limit :batch) t,
+    lateral (select convert_to(substr(text, t.cover + 1), 'UTF8') as body
+             from documents where judgment_id = t.judgment_id and is_current limit 1) d
+    order by t.judgment_id"""
 
 
 def assign_splits(store: Store) -> None:
-    last: int | None = 0
-    while last is not None:
-        last = _assign_next(store, last)
+    if not store.query(f"select from {_JUDGMENTS} where s.split is null limit 1"):
+        return
+    _forget_other_bands(store)
+    # Those that have a split come first, so that their near-duplicates find them.
+    for placed in (True, False):
+        last: int | None = 0
+        while last is not None:
+            last = _band_next(store, last, placed)
 
 
 def splits_of(store: Store, judgment_ids: list[int]) -> dict[int, str]:
@@ -28,43 +41,53 @@ def splits_of(store: Store, judgment_ids: list[int]) -> dict[int, str]:
     }
 
 
-def _assign_next(store: Store, after: int) -> int | None:
+def _forget_other_bands(store: Store) -> None:
+    with store.engine.begin() as connection:
+        run(connection, "select pg_advisory_xact_lock(:key)", key=_SPLIT_LOCK)
+        if run(connection, "update splits set banded_by = null where banded_by <> :method returning 1", method=METHOD):
+            run(connection, "delete from split_bands")
+            run(connection, "update splits set banded_by = null where banded_by is not null")
+
+
+def _band_next(store: Store, after: int, placed: bool) -> int | None:
     with store.engine.begin() as connection:
         run(connection, "select pg_advisory_xact_lock(:key)", key=_SPLIT_LOCK)
         # Without the cover, which differs even between serial cases.
-        unassigned = run(
-            connection,
-            f"""select judgment_id, {BODY} as body
-            from (select * from extracted_text t where judgment_id > :after
-                  and not exists (select from splits s where s.judgment_id = t.judgment_id) order by 1 limit 500) t""",
-            after=after,
-        )
-        bands = {row.judgment_id: _bands(row.body) for row in unassigned}
-        wanted = [band for own in bands.values() for band in own]
-        taken = {
-            row.band: row.split
-            for row in run(connection, "select * from split_bands where band = any(:bands)", bands=wanted)
-        }
-        splits = {}
-        for judgment_id, own in bands.items():
-            neighbours = Counter(taken[band] for band in own if band in taken)
-            splits[judgment_id] = (
-                neighbours.most_common(1)[0][0] if neighbours else _SHARES[crc32(b"%d" % own[0]) % len(_SHARES)]
-            )
-            taken |= {band: splits[judgment_id] for band in own if band not in taken}
-        for table, rows in (("splits", splits), ("split_bands", taken)):
-            sql = f"""insert into {table} select * from unnest(cast(:keys as bigint[]), cast(:splits as text[]))
-                on conflict do nothing"""
-            run(connection, sql, keys=list(rows), splits=list(rows.values()))
-    return max(bands, default=None)
+        judgments = run(connection, _BODIES, after=after, placed=placed, method=METHOD, batch=_BATCH)
+        if not judgments:
+            return None
+        _place(connection, judgments)
+    return int(judgments[-1].judgment_id)
 
 
-def _bands(text: str) -> list[int]:
-    words = _WORD.findall(text.lower())
-    shingles = map(" ".join, zip(*(words[offset:] for offset in range(_SHINGLE)), strict=False))
-    hashes = sorted(map(crc32, map(str.encode, shingles)), reverse=True) or [crc32(text.encode())]
-    # The smallest hash in each bin. A short text fills its empty bins with its smallest of all.
-    smallest = {value % (_BANDS * _ROWS): value for value in hashes}
-    signature = [smallest.get(bin_, hashes[-1]) for bin_ in range(_BANDS * _ROWS)]
-    rows = [repr(signature[band::_BANDS]).encode() for band in range(_BANDS)]
-    return [(crc32(row[::-1], band) >> 1) << 32 | crc32(row, band) for band, row in enumerate(rows)]
+def _place(connection: Connection, judgments: Sequence[Row]) -> None:
+    bands = bands_of([judgment.body for judgment in judgments])
+    sql = "select band, split from split_bands where band = any(cast(:bands as bigint[]))"
+    stored = {row.band: row.split for row in run(connection, sql, bands=_array(b for own in bands for b in own))}
+    taken, splits = dict(stored), {}
+    for judgment, own in zip(judgments, bands, strict=True):
+        neighbours = Counter(taken[band] for band in own if band in taken)
+        chosen = neighbours.most_common(1)[0][0] if neighbours else _SHARES[own[0] % len(_SHARES)]
+        split = splits[judgment.judgment_id] = judgment.split or chosen
+        for band in own:
+            taken.setdefault(band, split)
+    new = sorted(taken.keys() - stored.keys())
+    run(
+        connection,
+        "insert into split_bands select * from unnest(cast(:bands as bigint[]), cast(:splits as text[]))",
+        bands=_array(new),
+        splits=_array(map(taken.get, new)),
+    )
+    run(
+        connection,
+        """insert into splits select *, :method from unnest(cast(:ids as bigint[]), cast(:splits as text[]))
+        on conflict (judgment_id) do update set banded_by = excluded.banded_by""",
+        ids=list(splits),
+        splits=list(splits.values()),
+        method=METHOD,
+    )
+
+
+def _array(values: Iterable[object]) -> str:
+    """Of numbers or plain words. The driver takes longer to send a list than the server takes to store it."""
+    return "{" + ",".join(map(str, values)) + "}"
