@@ -9,13 +9,13 @@ from rensa import RMinHash
 from judgments_dagster.runtime.digest import digest
 
 # Two texts that share 80% of their phrases meet in some band 99.8% of the time.
-_BANDS, _ROWS = 16, 5
+_BANDS, _ROWS = 12, 4
 _LOWER = bytes.maketrans(ascii_uppercase.encode(), ascii_lowercase.encode())
 _NOT_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
-# A phrase runs from one of these letters to its next use, about five words on. That is several times quicker than
+# A phrase runs from one use of this letter to the next, about five words on. That is several times quicker than
 # taking every run of five words, and holds where words are split or hyphenated.
-_CUTS = (b"p", b"u")
-_SHORTEST_PHRASE = 14  # letters; shorter ones are in every judgment
+_CUT = b"r"
+_SHORTEST_PHRASE = 12  # letters; shorter ones are in every judgment
 _ODD = numpy.uint64(0x9E3779B97F4A7C15)
 
 
@@ -31,7 +31,7 @@ def bands_of(texts: list[bytes]) -> list[list[int]]:
 
 def _phrases(text: bytes) -> list[bytes]:
     letters = text.translate(_LOWER, _NOT_LETTERS)
-    return [phrase for cut in _CUTS for phrase in letters.split(cut) if len(phrase) >= _SHORTEST_PHRASE] or [text]
+    return [phrase for phrase in letters.split(_CUT) if len(phrase) >= _SHORTEST_PHRASE] or [text]
 
 
 # The library does not promise the same hashes in every version, so stored bands say what made them.
