@@ -144,10 +144,11 @@ def _share_most_pairs(one: list[str], other: list[str]) -> bool:
 def _is_conversion(converted: list[str], source: _Lines, original: list[str]) -> bool:
     """Converters read a page's blocks in their own order, but keep the letters of each line together."""
     uncut = {line[:-lost]: line for line in original if len(line) > _FULL_LINE for lost in _clippings(line)}
+    dropped = (_letters([line]) for line in (Counter(source.lines) - Counter(converted)).elements())
     converted = [uncut.get(" ".join(line.split()), line) for line in converted]
     whole = _letters(original)
     # Out of their place, bullets, footnote marks and the words of a stretched line were taken for furniture.
-    strays = "".join(source.letters[place] for place in source.suspects if source.letters[place] in whole)
+    strays = "".join(letters for letters in dropped if letters in whole)
     has, needs = (Counter(letters.replace(",", "")) for letters in (_letters(converted), whole))
     return has <= needs <= has + Counter(strays) and all(_letters([line]) in whole for line in converted)
 
@@ -169,8 +170,14 @@ def _is_only_misread(one: list[str], other: list[str]) -> bool:
 
 def _is_a_slip(one: str, other: str) -> bool:
     longest = max(len(one), len(other))
-    if longest > _FULL_LINE or all(text.replace(",", "").isdigit() for text in (one, other)):
+    if longest > _FULL_LINE or _is_another_number(one, other):
         return False
     first, second = (unaccent(text).replace("rn", "m").translate(_LOOKALIKES) for text in (one, other))
     alike = sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
     return max(len(first), len(second)) - alike <= max(_MISREAD_LETTERS, longest // 5)
+
+
+def _is_another_number(one: str, other: str) -> bool:
+    """OCR seldom takes one digit for another, but does read a stroke as 1."""
+    are_numbers = all(text.replace(",", "").isdigit() for text in (one, other))
+    return are_numbers and (len(one) == len(other) or one.replace("1", "") != other.replace("1", ""))

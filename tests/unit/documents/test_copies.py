@@ -76,3 +76,8 @@ def test_another_text_is_different():
 
 def test_the_digest_that_stores_hold_does_not_change():
     assert wording_digest("Il ricorso_1 è fondato.") == "2c20119026451abb09ea2faf"
+
+
+def test_a_change_in_a_line_that_the_cover_repeats_is_a_correction():
+    text = f"domiciliato presso Email_8\n{TEXT[60:900]}\ndomiciliato presso Email_8\n"
+    assert compare(as_text(text), as_text(text.replace("presso Email_8", "Email_8", 1))) == "corrected"
