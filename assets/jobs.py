@@ -26,8 +26,9 @@ from dagster import (
 )
 from dagster._core.events import DagsterEventBatchMetadata
 
+from judgments_dagster.orchestration.names import OP_PREFIX, SELECTION_TAG
+from judgments_dagster.stages.catalogue import JOB_STAGES, STAGES
 from judgments_dagster.stages.pipeline import Pipeline
-from judgments_dagster.stages.tables import JOB_STAGES, OP_PREFIX, SELECTION_TAG, STAGES
 from judgments_dagster.store.scope import Scope, drop_selection
 
 from .partitions import PARTITIONS
@@ -46,7 +47,7 @@ def _update(stage: str) -> OpDefinition:
         context: OpExecutionContext, pipeline: ResourceParam[Pipeline]
     ) -> Iterator[AssetCheckEvaluation | Output[None]]:
         scope = Scope(selection=context.run.tags.get(SELECTION_TAG))
-        if stage == "filtered_citations":
+        if "principle_whitelist" in STAGES[stage].sources:
             _log_whitelist_if_changed(context, pipeline)
         result = run_step(context, pipeline, stage, scope)
         _log_materializations(context, stage, result)

@@ -14,9 +14,9 @@ from dagster import (
 )
 
 from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.orchestration.names import SELECTION_TAG
 from judgments_dagster.runtime.workers import batched
 from judgments_dagster.settings import load_settings
-from judgments_dagster.stages.tables import SELECTION_TAG
 from judgments_dagster.store.database import open_store
 from judgments_dagster.store.inbox import scan_inbox
 from judgments_dagster.store.live_runs import is_present

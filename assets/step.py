@@ -7,24 +7,13 @@ from sqlalchemy.exc import DBAPIError
 
 from judgments_dagster.documents.privacy import mask
 from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.stages.catalogue import STAGES
 from judgments_dagster.stages.pipeline import Pipeline
-from judgments_dagster.stages.tables import PAID_STAGES
 from judgments_dagster.store.database import explain
 from judgments_dagster.store.figures import by_partition, samples
 from judgments_dagster.store.scope import Scope
 
 from .checks import evaluate_checks
-
-# JSON paths to the part of a row that is worth a glance.
-_SAMPLES = {
-    "raw_pdfs": "$.pages[last]",
-    "extracted_text": "$.judgment.text",
-    "source_citations": "$[*].source",
-    "filtered_citations": "$.extraction.issues[*].text",
-    "search_index": "$",
-    "citation_network": "$",
-    **dict.fromkeys(PAID_STAGES, "$.issues[*].text"),
-}
 
 
 class StepResult(NamedTuple):
@@ -41,15 +30,17 @@ def run_step(
     except (JudgmentsError, DBAPIError) as error:
         raise Failure(str(explain(error) if isinstance(error, DBAPIError) else error)) from error
     of_run = {"computed in this run": report.computed, "failed in this run": report.failed}
-    if stage == "filtered_citations":
+    if report.changes:
         of_run["verdicts changed in this run"] = report.changes
     context.log.info(", ".join(f"{name}: {count}" for name, count in of_run.items()))
 
     partitions = sorted(report.partitions) if scope.partitions is None else scope.partitions
-    paid_at = PAID_STAGES if stage == "filtered_citations" else [stage] if stage in PAID_STAGES else []
+    # A stage that follows the paid ones shows what they cost together.
+    paid = [name for name, other in STAGES.items() if other.is_paid]
+    paid_at = [stage] if stage in paid else paid if paid[-1] in STAGES[stage].sources else []
     figures = by_partition(pipeline.store, stage, Scope(partitions), paid_at)
     metadata: dict[str, dict[str, Any]] = {key: dict(figures.get(key, {"judgments": 0})) for key in partitions}
-    for key, (name, data) in samples(pipeline.store, stage, list(figures), _SAMPLES[stage]).items():
+    for key, (name, data) in samples(pipeline.store, stage, list(figures), STAGES[stage].sample).items():
         # As plain text, so that nothing in a judgment is rendered.
         metadata[key]["sample"] = MetadataValue.text(f"{name}: {mask(data)}")
     return StepResult(metadata, of_run, list(evaluate_checks(pipeline, stage, scope, figures)))

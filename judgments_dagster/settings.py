@@ -43,9 +43,9 @@ class Settings(BaseSettings):
         return self.home / "inbox"
 
 
-def load_settings() -> Settings:
+def load_settings(**overrides: Any) -> Settings:
     try:
-        return Settings()
+        return Settings(**overrides)
     except ValidationError as error:
         # Without the values, since one may be a key.
         problems = [f"{PREFIX}{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors()]

@@ -5,9 +5,10 @@ from contextlib import closing
 
 from dagster import InitResourceContext, resource
 
+from judgments_dagster.orchestration.names import OP_PREFIX
 from judgments_dagster.settings import load_settings
+from judgments_dagster.stages.catalogue import JOB_STAGES, STAGES
 from judgments_dagster.stages.pipeline import Pipeline
-from judgments_dagster.stages.tables import JOB_STAGES, OP_PREFIX, STAGES
 from judgments_dagster.store.database import open_store
 from judgments_dagster.store.live_runs import present
 
@@ -18,7 +19,7 @@ REFRESH_TAG = "judgments/refresh"
 def pipeline_resource(context: InitResourceContext) -> Iterator[Pipeline]:
     run = context.run
     assert run
-    selected = {key.to_user_string() for key in run.asset_selection or ()} or JOB_STAGES.get(run.job_name, STAGES)
+    selected = {key.to_user_string() for key in run.asset_selection or ()} or set(JOB_STAGES.get(run.job_name, STAGES))
     steps = {step.removeprefix(OP_PREFIX) for step in run.step_keys_to_execute or run.resolved_op_selection or STAGES}
     stages = tuple(stage for stage in STAGES if stage in steps and stage in selected)
     settings = load_settings()

@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from pydantic import BaseModel
+
 from judgments_dagster.citations import Citation
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.resolve import GENERIC_TYPES
@@ -12,7 +14,8 @@ from judgments_dagster.documents.cleaning import without_stamp
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.privacy import mask
 from judgments_dagster.extraction.prompts import prompt
-from judgments_dagster.issues import ReferenceType
+from judgments_dagster.issues import Cited, ReferenceType
+from judgments_dagster.runtime.digest import digest
 
 _ROLES = {
     "taxpayer": "dal contribuente contro l'ufficio",
@@ -25,15 +28,23 @@ _OWN_TAGS = re.compile(r"<(?=\s*/?\s*(?:sentenza|fonti))", re.IGNORECASE)
 _BREAKS = (re.compile(r"[.:;]\s*\n"), re.compile(r"[.;]\s"), re.compile(r"\s"))
 
 
-class MenuItem(NamedTuple):
+class MenuItem(BaseModel, frozen=True):
     type: ReferenceType
     ref: str
+    cited: Cited | None = None
 
 
 class Dossier(NamedTuple):
     text: str
+    gist: str  # the same, with what the menu means in place of how it is spelled
     menu: list[MenuItem]
     length: int  # of the judgment's part
+
+
+def dossier_digest(judgment: Judgment, citations: list[Citation]) -> str:
+    """Changes when a model would be shown something else of this judgment."""
+    (whole,) = dossiers(judgment, citations, len(judgment.text), masked=True)
+    return digest(whole.gist)
 
 
 def dossiers(judgment: Judgment, citations: list[Citation], part_limit: int, *, masked: bool) -> list[Dossier]:
@@ -53,9 +64,9 @@ def dossiers(judgment: Judgment, citations: list[Citation], part_limit: int, *, 
         menu = _menu([citation for citation in citations if start <= citation.start < end])
         body = _tidy(text[start:end])
         listing = "\n".join(f"{place} {item.ref}" for place, item in enumerate(menu, 1)) or "nessuna"
-        result.append(
-            Dossier(f"{heading}\n<sentenza>\n{body}\n</sentenza>\n<fonti>\n{listing}\n</fonti>", menu, len(body))
-        )
+        shown = f"{heading}\n<sentenza>\n{body}\n</sentenza>\n<fonti>\n"
+        meanings = "\n".join(item.cited.model_dump_json() for item in menu if item.cited)
+        result.append(Dossier(f"{shown}{listing}\n</fonti>", shown + meanings, menu, len(body)))
     return result
 
 
@@ -70,17 +81,16 @@ def _menu(citations: list[Citation]) -> list[MenuItem]:
     )
     parts = Counter((source, provision[:1]) for _, source, provision in keys)
     with_article = {source for _, source, provision in keys if provision}
-    items = (
-        MenuItem(
-            kind,
-            standard_form(
-                source, provision if parts[source, provision[:1]] <= _MOST_PARTS_OF_AN_ARTICLE else provision[:1]
-            ),
-        )
+    entries = dict.fromkeys(
+        (kind, source, provision if parts[source, provision[:1]] <= _MOST_PARTS_OF_AN_ARTICLE else provision[:1])
         for kind, source, provision in keys
         if provision or source not in with_article
     )
-    return list(dict.fromkeys(items))
+    items: dict[str, MenuItem] = {}
+    for kind, source, provision in entries:
+        ref = standard_form(source, provision)
+        items.setdefault(ref, MenuItem(type=kind, ref=ref, cited=Cited.of(source, provision)))
+    return list(items.values())
 
 
 def _part_bounds(judgment: Judgment, limit: int) -> list[int]:

@@ -1,12 +1,15 @@
 """The model extractor: lists a judgment's issues, details each in a follow-up turn, and corrects their form."""
 
 import asyncio
+import json
 import re
 from collections.abc import Awaitable, Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from functools import cached_property
-from typing import TypeVar
+from functools import cache, cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter
 
 from judgments_dagster.citations import Citation
 from judgments_dagster.documents.judgment import Judgment
@@ -17,15 +20,19 @@ from judgments_dagster.extraction.dossier import Dossier, MenuItem, dossiers
 from judgments_dagster.extraction.form import is_well_formed
 from judgments_dagster.extraction.prompts import prompt
 from judgments_dagster.issues import Conversation, Extraction, Issue, Reference, ReferenceType
+from judgments_dagster.provider.accounts import Origin
 from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
 from judgments_dagster.provider.faults import TooLong
-from judgments_dagster.provider.request import Asker, Message, Request, Shape
+from judgments_dagster.provider.request import Asker, Message, Request, Shape, parse_reply
+from judgments_dagster.runtime.digest import digest
 
 Result = TypeVar("Result")
 
 SHORT_JUDGMENT = 5000  # characters, up to which both steps take one request
 _SMALLEST_PART = 1500
+_INSTRUCTIONS = 4998  # characters; fixed, so that new prompts cut a long judgment where its stored replies did
 _SAME_QUESTION = 0.85
+_MENU = TypeAdapter(list[MenuItem])
 _SIDES: dict[str, Side] = {"contribuente": "taxpayer", "ufficio": "tax_authority", "altro": "other"}
 _TYPES: dict[str, ReferenceType] = {
     "norma": "legislation",
@@ -35,44 +42,84 @@ _TYPES: dict[str, ReferenceType] = {
 }
 
 
+class _Question(NamedTuple, Generic[Shape]):
+    stage: str
+    turn: str  # what is asked, whatever the prompts' words. Stored with each reply, so a change here needs a migration
+    shape: type[Shape]
+    messages: list[Message]
+    part: Dossier | None = None
+
+    @property
+    def gist(self) -> list[str]:
+        """Its messages, whatever the spelling of the menu."""
+        contents = [message["content"] for message in self.messages]
+        return [content.replace(self.part.text, self.part.gist) for content in contents] if self.part else contents
+
+
+class _Answer(NamedTuple, Generic[Shape]):
+    reply: Shape
+    content: str
+    menu: list[MenuItem]  # as it was when the reply was asked for
+
+
+@cache
+def prompts_digest(*, masked: bool) -> str:
+    """Of the requests that a blank judgment would get: all of a request but its dossier and its model."""
+    blank = Dossier("dossier", "", [], 0)
+    questions: list[_Question[Any]] = [
+        _whole(blank),
+        _listing(blank, ""),
+        _detailing(blank, "", 1, ""),
+        _correction(""),
+    ]
+    asked = [[question.gist, question.shape.model_json_schema()] for question in questions]
+    return digest(json.dumps([asked, prompt("part"), masked]))
+
+
 @dataclass
 class ModelExtractor:
     """Extracts one judgment."""
 
     asker: Asker
     endpoint: Endpoint
-    judgment_id: int
+    judgment: Judgment
+    citations: list[Citation]
     masked: bool
+    judgment_id: int = 0
+    document_id: int = 0
+    replies: list[str] = field(default_factory=list)  # the requests whose replies it has used
+    earlier_prompts: str | None = None  # their digest, if it used a reply to another wording of a request
     _parts: dict[int, list[Dossier]] = field(default_factory=dict)  # by their limit
 
     @cached_property
     def _room(self) -> int:
         return min(4000, self.endpoint.context_tokens // 5)
 
-    def _dossiers(self, judgment: Judgment, citations: list[Citation], limit: int) -> list[Dossier]:
+    def _dossiers(self, limit: int) -> list[Dossier]:
         if limit not in self._parts:
-            self._parts[limit] = dossiers(judgment, citations, limit, masked=self.masked)
+            self._parts[limit] = dossiers(self.judgment, self.citations, limit, masked=self.masked)
         return self._parts[limit]
 
-    async def list_issues(self, judgment: Judgment, citations: list[Citation]) -> Extraction:
+    async def list_issues(self) -> Extraction:
         # A follow-up turn holds the first reply as well as its own, and the menu takes a share of the rest.
-        free = (self.endpoint.context_tokens - 2 * self._room) * CHARACTERS_PER_TOKEN - len(prompt("system"))
+        free = (self.endpoint.context_tokens - 2 * self._room) * CHARACTERS_PER_TOKEN - _INSTRUCTIONS
         limit = max(_SMALLEST_PART, int(free * 0.9))
         while True:
             try:
-                return await self._list_in_parts(self._dossiers(judgment, citations, limit), limit)
+                return await self._list_in_parts(self._dossiers(limit), limit)
             except TooLong as fault:
-                limit = min(limit, len(judgment.text) - judgment.sections.facts) * 6 // 10
+                limit = min(limit, len(self.judgment.text) - self.judgment.sections.facts) * 6 // 10
                 if limit < _SMALLEST_PART:
                     raise BadInput(f"even a small part does not fit the model's context: {fault}") from None
 
     async def _list_in_parts(self, parts: list[Dossier], limit: int) -> Extraction:
         if len(parts) == 1 and parts[0].length <= SHORT_JUDGMENT:
-            whole = await self.asker.ask(self._request("issue_lists", _opening(parts[0], "whole"), replies.WholeIssues))
-            issues = [_with_details(_listed(reply), reply, parts[0]) for reply in whole.reply.questioni]
+            whole = await self._ask(_whole(parts[0]), self._room)
+            issues = [_with_details(_listed(reply), reply, whole.menu) for reply in whole.reply.questioni]
             return Extraction(extractor=self.endpoint.model, issues=_numbered(issues))
         answers = await _all(
-            self.asker.ask(self._request("issue_lists", _opening(part, "list"), replies.IssueList)) for part in parts
+            self._ask(_listing(part, f":{number}/{len(parts)}:{limit}" if len(parts) > 1 else ""), self._room)
+            for number, part in enumerate(parts, 1)
         )
         return Extraction(
             extractor=self.endpoint.model,
@@ -84,10 +131,10 @@ class ModelExtractor:
             ),
         )
 
-    async def detail_issues(self, judgment: Judgment, citations: list[Citation], listed: Extraction) -> Extraction:
+    async def detail_issues(self, listed: Extraction) -> Extraction:
         if not (conversation := listed.conversation):
             return listed
-        parts = self._dossiers(judgment, citations, conversation.part_limit)
+        parts = self._dossiers(conversation.part_limit)
         if len(parts) != len(conversation.replies):
             raise BadInput("its text has changed since its issues were listed; run with --refresh")
         turns = [
@@ -99,20 +146,13 @@ class ModelExtractor:
         return Extraction(extractor=listed.extractor, issues=_numbered(_merged(issues)) if len(parts) > 1 else issues)
 
     async def _detail(self, issue: Issue, part: Dossier, first_reply: str, place: int) -> Issue:
-        # Each turn continues the first request and its reply word for word, which is what a provider's cache serves.
-        question = prompt("details").format(number=place, title=issue.title)
-        messages = [
-            *_opening(part, "list"),
-            {"role": "assistant", "content": first_reply},
-            {"role": "user", "content": question},
-        ]
         try:
-            answer = await self.asker.ask(self._request("issue_details", messages, replies.Details, self._room // 2))
+            answer = await self._ask(_detailing(part, first_reply, place, issue.title), self._room // 2)
         except TooLong as fault:
             raise BadInput(
                 f"{fault}. Set JUDGMENTS_CONTEXT_TOKENS to the model's context, and run with --refresh"
             ) from None
-        return _with_details(issue, answer.reply, part)
+        return _with_details(issue, answer.reply, answer.menu)
 
     async def correct_texts(self, detailed: Extraction) -> Extraction:
         return detailed.model_copy(update={"issues": await _all(self._correct(issue) for issue in detailed.issues)})
@@ -120,23 +160,57 @@ class ModelExtractor:
     async def _correct(self, issue: Issue) -> Issue:
         if is_well_formed(issue.text):
             return issue
-        messages = [
-            {"role": "system", "content": prompt("correction")},
-            {"role": "user", "content": f"Testo: {issue.text}"},
-        ]
         try:
-            corrected = (
-                await self.asker.ask(self._request("corrected_texts", messages, replies.Correction, 400))
-            ).reply.testo
+            corrected = (await self._ask(_correction(issue.text), 400)).reply.testo
         except TooLong as fault:
             raise BadInput(str(fault)) from None
         # The check knows only the common verbs, so a rewriting that opens rightly is trusted.
         return issue.model_copy(update={"text": corrected}) if corrected.startswith(("Se ", "Se, ")) else issue
 
-    def _request(
-        self, stage: str, messages: list[Message], shape: type[Shape], room: int | None = None
-    ) -> Request[Shape]:
-        return Request(self.endpoint, self.judgment_id, stage, messages, shape, room or self._room)
+    async def _ask(self, question: _Question[Shape], room: int) -> _Answer[Shape]:
+        model, shape = self.endpoint.model, question.shape
+        # A list of issues has no numbers in it.
+        menu = question.part.menu if question.part and shape is not replies.IssueList else []
+        origin = Origin(
+            request=digest(model, shape.__name__, *question.gist),
+            judgment_id=self.judgment_id,
+            document_id=self.document_id,
+            stage=question.stage,
+            model=model,
+            turn=question.turn,
+            prompts=prompts_digest(masked=self.masked),
+            menu=_MENU.dump_python(menu, mode="json", exclude_none=True),
+        )
+        request = Request(self.endpoint, origin, question.messages, shape, room, prompt("invalid_reply"))
+        stored = await self.asker.ask(request)
+        self.replies.append(stored.request)
+        if stored.request != origin.request:
+            self.earlier_prompts = stored.prompts
+            menu = _MENU.validate_python(stored.menu)
+        return _Answer(parse_reply(stored.content, shape).reply, stored.content, menu)
+
+
+def _whole(part: Dossier) -> _Question[replies.WholeIssues]:
+    return _Question("issue_lists", "WholeIssues", replies.WholeIssues, _opening(part, "whole"), part)
+
+
+def _listing(part: Dossier, which: str) -> _Question[replies.IssueList]:
+    return _Question("issue_lists", f"IssueList{which}", replies.IssueList, _opening(part, "list"), part)
+
+
+def _detailing(part: Dossier, first_reply: str, place: int, title: str) -> _Question[replies.Details]:
+    # Each turn continues the first request and its reply word for word, which is what a provider's cache serves.
+    messages = [
+        *_opening(part, "list"),
+        {"role": "assistant", "content": first_reply},
+        {"role": "user", "content": prompt("details").format(number=place, title=title)},
+    ]
+    return _Question("issue_details", f"Details:{digest(first_reply)}:{place}", replies.Details, messages, part)
+
+
+def _correction(text: str) -> _Question[replies.Correction]:
+    messages = [{"role": "system", "content": prompt("correction")}, {"role": "user", "content": f"Testo: {text}"}]
+    return _Question("corrected_texts", f"Correction:{digest(text)}", replies.Correction, messages)
 
 
 async def _all(awaitables: Iterable[Awaitable[Result]]) -> list[Result]:
@@ -167,14 +241,17 @@ def _listed(reply: replies.ListedIssue) -> Issue:
     )
 
 
-def _with_details(issue: Issue, details: replies.Details, part: Dossier) -> Issue:
+def _with_details(issue: Issue, details: replies.Details, items: list[MenuItem]) -> Issue:
     # A number that is not on the menu stays as a reference, for the filter to remove with a verdict.
-    menu = dict(enumerate(part.menu, 1))
-    chosen = [(menu.get(c.n, MenuItem("legislation", f"[voce {c.n} fuori elenco]")), c.motivo) for c in details.fonti]
-    added = [(MenuItem(_TYPES[source.tipo], source.fonte), source.motivo) for source in details.altre_fonti]
+    menu = dict(enumerate(items, 1))
+    chosen = [
+        (menu.get(c.n) or MenuItem(type="legislation", ref=f"[voce {c.n} fuori elenco]"), c.motivo)
+        for c in details.fonti
+    ]
+    added = [(MenuItem(type=_TYPES[source.tipo], ref=source.fonte), source.motivo) for source in details.altre_fonti]
     references = [
-        Reference(id=f"D{place}", type=type_, ref=ref, reason=reason)
-        for place, ((type_, ref), reason) in enumerate([*chosen, *added], 1)
+        Reference(id=f"D{place}", type=item.type, ref=item.ref, cited=item.cited, reason=reason)
+        for place, (item, reason) in enumerate([*chosen, *added], 1)
     ]
     return issue.model_copy(
         update={

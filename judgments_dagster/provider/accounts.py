@@ -1,7 +1,7 @@
 """What the model's client tells the ledger about each request, and what it needs back."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 Grant = Literal["granted", "answered", "wait", "refused"]
 
@@ -13,12 +13,29 @@ class Usage(NamedTuple):
     cost_usd: float = 0.0
 
 
-class Attempt(NamedTuple):
-    id: str
-    request: str
+class Origin(NamedTuple):
+    """What a reply is stored with, so that it can be found and read after any upgrade."""
+
+    request: str  # the same for the same question to the same model, by whatever route it is sent
     judgment_id: int
+    document_id: int
     stage: str
     model: str
+    turn: str  # what was asked, whatever the prompts' words
+    prompts: str  # their digest
+    menu: list[dict[str, Any]]  # what the reply's numbers stand for
+
+
+class StoredReply(NamedTuple):
+    request: str
+    prompts: str
+    menu: list[dict[str, Any]]
+    content: str
+
+
+class Attempt(NamedTuple):
+    id: str
+    origin: Origin
     most_usd: float
 
 
@@ -30,7 +47,7 @@ class Settlement(NamedTuple):
 
 
 class Accounts(Protocol):
-    def replies(self, requests: Sequence[str]) -> list[str | None]: ...
+    def replies(self, origins: Sequence[Origin]) -> list[StoredReply | None]: ...
 
     def reserve(self, attempts: Sequence[Attempt]) -> list[Grant]: ...
 

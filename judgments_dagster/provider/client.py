@@ -11,19 +11,16 @@ from uuid import uuid4
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_random_exponential
 
 from judgments_dagster.errors import BadInput, RunStopped
-from judgments_dagster.extraction.prompts import prompt
 from judgments_dagster.provider import faults
-from judgments_dagster.provider.accounts import Accounts, Attempt, Grant, Settlement, Usage
+from judgments_dagster.provider.accounts import Accounts, Attempt, Grant, Settlement, StoredReply, Usage
 from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
 from judgments_dagster.provider.grouping import Grouped
 from judgments_dagster.provider.health import ProviderHealth
 from judgments_dagster.provider.request import (
-    Answer,
     Message,
     Postponed,
     Request,
     Shape,
-    parse_reply,
     read_answer,
     read_usage,
 )
@@ -66,8 +63,7 @@ class LiveClient:
         self._reserve = Grouped(accounts.reserve, self._thread)
         self._settle = Grouped(accounts.settle, self._thread)
         self._json_schema = endpoint.json_schema
-        self._in_flight: dict[str, asyncio.Task[Answer[Any]]] = {}
-        self._given_up: dict[str, BadInput] = {}
+        self._in_flight: dict[str, asyncio.Task[StoredReply]] = {}
         self._health = ProviderHealth(settings.concurrency, self._in_flight)
 
     async def close(self) -> None:
@@ -78,19 +74,17 @@ class LiveClient:
         await self._transport.close()
         self._thread.shutdown()
 
-    async def ask(self, request: Request[Shape]) -> Answer[Shape]:
-        key = request.key
-        if key in self._given_up:
-            raise self._given_up.pop(key)
-        # Serial cases make the same request at the same time.
-        if key not in self._in_flight:
-            self._in_flight[key] = asyncio.create_task(self._answer(request))
-            self._in_flight[key].add_done_callback(lambda _: self._in_flight.pop(key))
-        return await asyncio.shield(self._in_flight[key])
+    async def ask(self, request: Request[Any]) -> StoredReply:
+        # Serial cases make the same request at the same time. The others wait, and then find the reply stored.
+        while (first := self._in_flight.get(request.key)) and not first.done():
+            await asyncio.shield(first)
+        task = self._in_flight[request.key] = asyncio.create_task(self._answer(request))
+        task.add_done_callback(lambda _: self._in_flight.get(request.key) is task and self._in_flight.pop(request.key))
+        return await asyncio.shield(task)
 
-    async def _answer(self, request: Request[Shape]) -> Answer[Shape]:
-        if (content := await self._stored(request.key)) is not None:
-            return parse_reply(content, request.shape)
+    async def _answer(self, request: Request[Shape]) -> StoredReply:
+        if stored := await self._stored(request.origin):
+            return stored
         tries = _Tries(request.room)
         retrying = AsyncRetrying(
             retry=retry_if_exception(lambda fault: self._adapt(request, tries, fault)), wait=_wait, reraise=True
@@ -105,8 +99,6 @@ class LiveClient:
                 self.stopped = self.stopped or RunStopped(f"Stopped, since {message}")
             if self.stopped:
                 raise Postponed from None
-            # The next stage of this run would pay for the same failure again.
-            self._given_up[request.key] = BadInput(message)
             raise BadInput(message) from None
 
     def _adapt(self, request: Request[Shape], tries: _Tries, fault: BaseException) -> bool:
@@ -116,7 +108,7 @@ class LiveClient:
         tries.faults[type(fault)] += 1
         self._health.note_failure(request.judgment_id)
         if isinstance(fault, faults.InvalidReply):
-            complaint = prompt("invalid_reply").format(problems=fault.problems)
+            complaint = request.complaint.format(problems=fault.problems)
             tries.follow_up = (
                 {"role": "assistant", "content": fault.content[:6000]},
                 {"role": "user", "content": complaint},
@@ -132,20 +124,15 @@ class LiveClient:
             return True
         return tries.faults[type(fault)] < _PATIENCE.get(type(fault), 0)
 
-    async def _attempt(self, request: Request[Shape], tries: _Tries) -> Answer[Shape]:
+    async def _attempt(self, request: Request[Shape], tries: _Tries) -> StoredReply:
         characters = request.characters + sum(len(message["content"]) for message in tries.follow_up)
         input_tokens = characters // CHARACTERS_PER_TOKEN
         async with self._throttle.slot():
-            attempt = Attempt(
-                str(uuid4()),
-                request.key,
-                request.judgment_id,
-                request.stage,
-                self.endpoint.model,
-                self.endpoint.cost(input_tokens, 0, tries.room),
-            )
+            attempt = Attempt(str(uuid4()), request.origin, self.endpoint.cost(input_tokens, 0, tries.room))
             if await self._set_aside(attempt) == "answered":
-                return parse_reply(await self._stored(request.key) or "", request.shape)
+                if stored := await self._stored(request.origin):
+                    return stored
+                raise Postponed  # its judgment was removed meanwhile
             sent_at, usage, answer, error = time.monotonic(), Usage(), None, "interrupted"
             try:
                 response = await self._transport.send(
@@ -155,7 +142,7 @@ class LiveClient:
                 answer = read_answer(response, request.shape, characters)
                 self._health.note_success()
                 self._throttle.speed_up()
-                return answer
+                return StoredReply(request.key, request.origin.prompts, request.origin.menu, answer.content)
             except faults.Fault as fault:
                 error = self.endpoint.describe(fault)
                 if isinstance(fault, faults.RateLimited):

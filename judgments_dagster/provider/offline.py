@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from judgments_dagster.errors import RunStopped
-from judgments_dagster.provider.accounts import Accounts
-from judgments_dagster.provider.request import Answer, Postponed, Request, Shape, parse_reply
+from judgments_dagster.provider.accounts import Accounts, StoredReply
+from judgments_dagster.provider.request import Postponed, Request
 
 
 class OfflineClient:
@@ -14,12 +14,12 @@ class OfflineClient:
     def __init__(self, accounts: Accounts, on_missing: Callable[[Request[Any]], None]) -> None:
         self.accounts, self.on_missing = accounts, on_missing
 
-    async def ask(self, request: Request[Shape]) -> Answer[Shape]:
-        (content,) = self.accounts.replies([request.key])
-        if content is None:
+    async def ask(self, request: Request[Any]) -> StoredReply:
+        (stored,) = self.accounts.replies([request.origin])
+        if stored is None:
             self.on_missing(request)
             raise Postponed
-        return parse_reply(content, request.shape)
+        return stored
 
     async def close(self) -> None:
         pass

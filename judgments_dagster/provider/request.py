@@ -8,11 +8,10 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from judgments_dagster.provider.accounts import Usage
+from judgments_dagster.provider.accounts import Origin, StoredReply, Usage
 from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
 from judgments_dagster.provider.faults import CUT_SHORT, CutShort, EmptyReply, InvalidReply, PromptWasCut, fault_for
 from judgments_dagster.provider.schema import strict_schema
-from judgments_dagster.runtime.digest import digest
 from judgments_dagster.text.printable import UNPRINTABLE
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -31,16 +30,23 @@ class Postponed(Exception):
 @dataclass(frozen=True)
 class Request(Generic[Shape]):
     endpoint: Endpoint
-    judgment_id: int
-    stage: str
+    origin: Origin
     messages: list[Message]
     shape: type[Shape]
     room: int  # tokens for the reply
+    complaint: str = "{problems}"  # what the model is told of an invalid reply
 
-    @cached_property
+    @property
     def key(self) -> str:
-        """The same for the same question to the same model, by whatever route it is sent."""
-        return digest(self.endpoint.model, self.shape.__name__, *(message["content"] for message in self.messages))
+        return self.origin.request
+
+    @property
+    def judgment_id(self) -> int:
+        return self.origin.judgment_id
+
+    @property
+    def stage(self) -> str:
+        return self.origin.stage
 
     @cached_property
     def characters(self) -> int:
@@ -67,7 +73,7 @@ class Answer(NamedTuple, Generic[Shape]):
 
 
 class Asker(Protocol):
-    async def ask(self, request: Request[Shape]) -> Answer[Shape]: ...
+    async def ask(self, request: Request[Any]) -> StoredReply: ...
 
 
 def read_usage(response: dict[str, Any], endpoint: Endpoint, characters: int) -> Usage:

@@ -1,25 +1,31 @@
-"""The stages that ask a model, on an event loop of their own."""
+"""What the stages that ask a model share: one client, on an event loop of its own."""
 
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
-from contextlib import suppress
-from typing import Any, Protocol, TypeVar
+from contextlib import closing
+from functools import partial
+from typing import Any, ClassVar, Protocol, TypeVar
 
-from judgments_dagster.errors import BadInput, RunStopped
+from judgments_dagster.errors import RunStopped
 from judgments_dagster.extraction.form import is_well_formed
-from judgments_dagster.extraction.model import ModelExtractor
-from judgments_dagster.issues import IMPORTED, RULES, Extraction
-from judgments_dagster.provider.endpoint import Endpoint
+from judgments_dagster.extraction.model import ModelExtractor, prompts_digest
+from judgments_dagster.issues import RULES, Extraction
+from judgments_dagster.provider.offline import OfflineClient
 from judgments_dagster.provider.request import Asker, Postponed
-from judgments_dagster.settings import Settings
-from judgments_dagster.stages import versions
-from judgments_dagster.stages.free import citations_of, extraction_result, judgment_of
-from judgments_dagster.stages.runner import Outcome, as_outcome
-from judgments_dagster.store.rows import Result, Work
+from judgments_dagster.stages.extracted_text import judgment_of
+from judgments_dagster.stages.loop import Executor, Outcome, as_outcome
+from judgments_dagster.stages.run import Run
+from judgments_dagster.stages.source_citations import citations_of
+from judgments_dagster.stages.stage import Stage
+from judgments_dagster.store.ledger import Ledger
+from judgments_dagster.store.rows import Record, Result, Work
 
 Value = TypeVar("Value")
+
+_BATCH = 16
+_MOST_CLAIMS = 3000  # each is a lock, of which PostgreSQL has 6,400 by default
 
 
 class Client(Asker, Protocol):
@@ -28,36 +34,88 @@ class Client(Asker, Protocol):
     async def close(self) -> None: ...
 
 
-def copy_details(work: Work) -> Result | None:
-    """For issues that came with their details. The others wait for a model."""
-    listed = Extraction.model_validate_json(work.data["issue_lists"])
-    return None if listed.conversation else extraction_result(versions.COPIED, listed)
+class PaidStage(Stage):
+    """One step of an extraction. With no model set, `compute` does what can be done without one."""
+
+    group = "extraction"
+    sample = "jsonb_path_query_array(cast(s.data as jsonb), '$.issues[*].text')"
+    is_paid = True
+    step: ClassVar[int]
+    begins_judgments: ClassVar[bool] = False
+
+    @property
+    def sources(self) -> list[str]:
+        return super().sources if self.begins_judgments else super().sources[:1]
+
+    def version(self, run: Run) -> str:
+        return prompts_digest(masked=run.settings.mask_personal_data)
+
+    async def advance(self, extractor: ModelExtractor, extraction: Extraction) -> Extraction:
+        raise NotImplementedError
+
+    async def ask(self, run: Run, work: Work, extractor: ModelExtractor) -> Result:
+        advanced = await self.advance(extractor, self.earlier(work))
+        return extraction_result(advanced, self.step, replies=extractor.replies)
+
+    def earlier(self, work: Work) -> Extraction:
+        """As the step before left it."""
+        return Extraction.model_validate_json(work.data[self.table.follows[0].name])
+
+    def parameters(self, run: Run) -> Record:
+        return {
+            "extractor": run.endpoint.model if run.endpoint else RULES,
+            "version": self.version(run),
+            "refresh": run.refresh,
+            "run": run.run_id,
+        }
+
+    def most_workers(self, run: Run) -> int:
+        if not run.endpoint:
+            return super().most_workers(run)
+        return 1 if run.offline else min(super().most_workers(run), run.settings.concurrency // _BATCH)
+
+    def executor(self, run: Run) -> Executor:
+        if not run.endpoint:
+            return super().executor(run)
+        session = run.shared("model", lambda: run.resources.enter_context(closing(_Session(run))))
+        return Executor(
+            partial(session.submit, partial(self.ask, run)),
+            _BATCH,
+            min(_MOST_CLAIMS, 3 * run.settings.concurrency) // _BATCH + 2,
+            # After a stop the later steps still run, on the replies that were paid for.
+            lambda: self.begins_judgments and bool(session.client.stopped),
+        )
 
 
-def check_form(work: Work) -> Result | None:
-    """For texts that need no correction. Imported ones are kept as they are, since nobody asked to pay for them."""
-    detailed = Extraction.model_validate_json(work.data["issue_details"])
-    malformed = _malformed(detailed)
-    return (
-        None
-        if malformed and detailed.extractor not in (RULES, IMPORTED)
-        else extraction_result(versions.FORM_CHECKED, detailed, malformed=malformed)
-    )
+def extraction_result(extraction: Extraction, step: int, **columns: Any) -> Result:
+    figures = {
+        "issues": len(extraction.issues),
+        "references": sum(len(issue.references) for issue in extraction.issues),
+        "malformed": sum(not is_well_formed(issue.text) for issue in extraction.issues),
+    }
+    return Result(extraction, figures, {"step": step, **columns})
 
 
-def _malformed(extraction: Extraction) -> int:
-    return sum(not is_well_formed(issue.text) for issue in extraction.issues)
-
-
-class PaidStages:
-    def __init__(self, endpoint: Endpoint, client: Client, settings: Settings, ahead: tuple[str, ...]) -> None:
-        """`ahead` names the later stages of this run, whose requests are made along with the first."""
-        self.endpoint, self.client, self.masked, self.ahead = endpoint, client, settings.mask_personal_data, ahead
+class _Session:
+    def __init__(self, run: Run) -> None:
+        assert run.endpoint
+        self.run, self.endpoint = run, run.endpoint
+        self._ledger = run.resources.enter_context(closing(Ledger(run.store, run.run_id, run.settings.budget_usd)))
+        self.client = self._client()
+        self.client.stopped = run.stopped
         # Enough judgments to keep every slot busy, and no more, so that those begun are finished first.
-        self._begun = asyncio.Semaphore(settings.concurrency * 5 // 4 + 1)
+        self._begun = asyncio.Semaphore(run.settings.concurrency * 5 // 4 + 1)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
+
+    def _client(self) -> Client:
+        if self.run.offline:
+            return OfflineClient(self._ledger, self.run.offline)
+        from judgments_dagster.provider.client import LiveClient
+
+        self.endpoint.check_usable()
+        return LiveClient(self.endpoint, self.run.settings, self._ledger)
 
     def close(self) -> None:
         self._schedule(self._wind_down()).result()
@@ -65,17 +123,35 @@ class PaidStages:
         self._thread.join()
         self._loop.close()
 
-    def submit(self, stage: str, batch: list[Work]) -> Future[list[Outcome]]:
-        compute = {"issue_lists": self._list, "issue_details": self._detail, "corrected_texts": self._correct}[stage]
-
+    def submit(
+        self, ask: Callable[[Work, ModelExtractor], Awaitable[Result]], batch: list[Work]
+    ) -> Future[list[Outcome]]:
         async def in_turn(work: Work) -> Outcome:
             async with self._begun:
-                return await _outcome(compute, work)
+                try:
+                    return await ask(work, self._extractor(work))
+                except Postponed:
+                    return None
+                except Exception as error:
+                    return as_outcome(error)
+                finally:
+                    self.run.stopped = self.run.stopped or self.client.stopped
 
-        async def compute_all() -> list[Outcome]:
+        async def ask_all() -> list[Outcome]:
             return await asyncio.gather(*map(in_turn, batch))
 
-        return self._schedule(compute_all())
+        return self._schedule(ask_all())
+
+    def _extractor(self, work: Work) -> ModelExtractor:
+        return ModelExtractor(
+            self.client,
+            self.endpoint,
+            judgment_of(work),
+            citations_of(work),
+            masked=self.run.settings.mask_personal_data,
+            judgment_id=work.id,
+            document_id=work.document_id,
+        )
 
     def _schedule(self, coroutine: Coroutine[Any, Any, Value]) -> Future[Value]:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
@@ -86,42 +162,3 @@ class PaidStages:
         for task in others:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
-
-    def _extractor(self, work: Work) -> ModelExtractor:
-        return ModelExtractor(self.client, self.endpoint, work.id, self.masked)
-
-    async def _list(self, work: Work) -> Result:
-        extractor, judgment, citations = self._extractor(work), judgment_of(work), citations_of(work)
-        listed = await extractor.list_issues(judgment, citations)
-        if "issue_details" in self.ahead:
-            # Asked now, while the provider's cache still holds the judgment, and so that a spending cap leaves
-            # finished judgments rather than a corpus of lists. The later stages find the replies stored.
-            with suppress(BadInput, Postponed):
-                detailed = await extractor.detail_issues(judgment, citations, listed)
-                if "corrected_texts" in self.ahead:
-                    await extractor.correct_texts(detailed)
-        return extraction_result(versions.listed_by(self.endpoint), listed)
-
-    async def _detail(self, work: Work) -> Result:
-        if copied := copy_details(work):
-            return copied
-        listed = Extraction.model_validate_json(work.data["issue_lists"])
-        detailed = await self._extractor(work).detail_issues(judgment_of(work), citations_of(work), listed)
-        return extraction_result(versions.detailed_by(self.endpoint), detailed)
-
-    async def _correct(self, work: Work) -> Result:
-        if checked := check_form(work):
-            return checked
-        corrected = await self._extractor(work).correct_texts(
-            Extraction.model_validate_json(work.data["issue_details"])
-        )
-        return extraction_result(versions.corrected_by(self.endpoint), corrected, malformed=_malformed(corrected))
-
-
-async def _outcome(compute: Callable[[Work], Awaitable[Result]], work: Work) -> Outcome:
-    try:
-        return await compute(work)
-    except Postponed:
-        return None
-    except Exception as error:
-        return as_outcome(error)

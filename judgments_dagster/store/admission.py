@@ -1,154 +1,211 @@
-"""Decides which judgment a file is: a new one, a copy, a replacement, or a rival for another's identity."""
+"""Decides what a file is: a new judgment, a copy, a new version, a rival for another's identity, or a removed one."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
-from pydantic import BaseModel
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection
 
-from judgments_dagster.documents.courts import COURTS
-from judgments_dagster.documents.files import File, exists
-from judgments_dagster.documents.identity import Identity, is_same_text
-from judgments_dagster.documents.judgment import clean_text
+from judgments_dagster.documents.content import Content
+from judgments_dagster.documents.copies import Copy, compare
+from judgments_dagster.documents.files import exists
+from judgments_dagster.store import documents
 from judgments_dagster.store.database import Row, Store, run
-from judgments_dagster.store.rows import FREE, Result, Table, write
+from judgments_dagster.store.documents import Arrival, Stamps, content_of
+from judgments_dagster.store.rows import Record, as_json, insert
 
-RAW_PDFS = Table("raw_pdfs", follows=())
 _ADMISSION_LOCK = 7_246_002
-
-
-class RawPages(BaseModel):
-    is_pdf: bool
-    pages: list[str]
-
-    @property
-    def text(self) -> str:
-        return clean_text(self.pages, is_pdf=self.is_pdf)[0]
-
-
-class Arrival(NamedTuple):
-    file: File
-    file_hash: str
-    name: str
-    identity: Identity
-    partition: str
-    wording: str
-    raw: Result
-
-
-def raw_result(pages: RawPages, scanned: int) -> Result:
-    return Result(FREE, pages.model_dump_json(), {"pages": len(pages.pages), "scanned_pages": scanned})
+_DOCUMENTS = "select d.*, j.name from documents d join judgments j on j.id = d.judgment_id"
+_REMOVED = "select name from removed_judgments where name = {name} or digests && array[{wording}, {file_hash}]"
 
 
 def known_files(store: Store, paths: list[str]) -> dict[str, Row]:
     return {row.path: row for row in store.query("select * from files where path = any(:paths)", paths=paths)}
 
 
-def admit(store: Store, arrivals: Sequence[Arrival], partitions: list[str] | None) -> list[int]:
-    """The ids of the files' judgments. A file outside `partitions` is only noted, for a run on its own partition."""
+@contextmanager
+def admission(store: Store, stamps: Stamps) -> Iterator["Admission"]:
+    """One transaction, and one at a time."""
     with store.engine.begin() as connection:
         run(connection, "select pg_advisory_xact_lock(:key)", key=_ADMISSION_LOCK)
-        admission = _Admission(connection, arrivals)
-        ids = [admission.place(arrival, partitions is None or arrival.partition in partitions) for arrival in arrivals]
-        admission.finish()
-        return [id_ for id_ in ids if id_]
+        yield Admission(connection, stamps)
 
 
-class _Admission:
-    def __init__(self, connection: Connection, arrivals: Sequence[Arrival]) -> None:
-        self.connection = connection
-        self.new_rows: dict[int, Result] = {}
-        self.files: dict[str, dict[str, Any]] = {}
+class Admission:
+    def __init__(self, connection: Connection, stamps: Stamps) -> None:
+        self.connection, self.stamps = connection, stamps
+        self.notes = Counter[str]()  # of new_versions, kept_out and renamed
+
+    def admit(self, arrivals: Sequence[Arrival], partitions: list[str] | None) -> list[int]:
+        """The ids of the files' judgments. A file outside `partitions` is only noted, for a run on its own."""
+        arrivals = list({arrival.file.path: arrival for arrival in arrivals}.values())
+        wanted = [arrival for arrival in arrivals if partitions is None or arrival.partition in partitions]
+        strangers = self._strangers(wanted)
+        added = documents.add_judgments(self.connection, [(one.name, one) for one in strangers], self.stamps)
+        placed = {one.file.path: _held_by(added[one.name]) for one in strangers}
+        placed |= {one.file.path: self._place(one) for one in wanted if one.file.path not in placed}
+        unplaced = dict.fromkeys(("judgment_id", "document_id", "conflict", "removed"))
+        files = [
+            {
+                **one.file._asdict(),
+                "file_hash": one.content.file_hash,
+                "partition": one.partition,
+                **unplaced | placed.get(one.file.path, {}),
+            }
+            for one in arrivals
+        ]
+        insert(self.connection, "files", files, replacing="path")
+        sql = "delete from failures where stage = 'raw_pdfs' and subject = any(:paths)"
+        run(self.connection, sql, paths=[file["path"] for file in files])
+        return [file["judgment_id"] for file in files if file["judgment_id"]]
+
+    def renew(self, document_id: int, arrival: Arrival) -> int | None:
+        """Stores a new reading of a stored document. Returns its judgment, which may have turned out to be another."""
+        for document in self._documents("d.id = :id and d.is_current", id=document_id):
+            documents.rewrite(self.connection, document, arrival, self.stamps)
+            if _bears(document.name, arrival.name) or (_is_unplaced(document) and not arrival.identity.portal_name):
+                documents.identify(self.connection, document.judgment_id, document.name, arrival)
+            elif arrival.identity.portal_name:
+                return self._rename(document, arrival)
+            return int(document.judgment_id)
+        return None
+
+    def _rename(self, document: Row, arrival: Arrival) -> int:
+        self.notes["renamed"] += 1
+        # Other files passed for its copies by the old name, so they are looked at again.
+        sql = "delete from files where judgment_id = :id and path <> :path"
+        run(self.connection, sql, id=document.judgment_id, path=document.path)
+        holder = next(iter(self._documents("j.name = :name and d.is_current", name=arrival.name)), None)
+        if holder and _compare(holder, arrival) != "different":
+            documents.merge(self.connection, document, holder)
+            return int(holder.judgment_id)
+        documents.identify(
+            self.connection, document.judgment_id, _rival_name(arrival) if holder else arrival.name, arrival
+        )
+        sql = "update files set (conflict, partition) = (:conflict, :partition) where judgment_id = :id"
+        run(self.connection, sql, id=document.judgment_id, conflict=holder and holder.name, partition=arrival.partition)
+        return int(document.judgment_id)
+
+    def _strangers(self, arrivals: list[Arrival]) -> list[Arrival]:
+        """Those that have nothing in common with the store or with each other. Most have not, and go in together."""
+        keys = [_keys(arrival) for arrival in arrivals]
         related = run(
-            connection,
-            "select id, name, path, wording from judgments where name = any(:names) or wording = any(:wordings)",
-            names=[arrival.name for arrival in arrivals],
-            wordings=[arrival.wording for arrival in arrivals],
-        )
-        self.judgments = {row.name: row for row in related}
-
-    def place(self, arrival: Arrival, wanted: bool) -> int | None:
-        id_, conflict = self._judgment_of(arrival) if wanted else (None, None)
-        self.files[arrival.file.path] = {
-            **arrival.file._asdict(),
-            "file_hash": arrival.file_hash,
-            "partition": arrival.partition,
-            "id": id_,
-            "conflict": conflict,
-        }
-        return id_
-
-    def finish(self) -> None:
-        write(self.connection, RAW_PDFS, [(id_, "", result) for id_, result in self.new_rows.items()])
-        if self.files:
-            self.connection.execute(_SAVE_FILE, list(self.files.values()))
-        run(
             self.connection,
-            "delete from failures where stage = 'raw_pdfs' and subject = any(:paths)",
-            paths=list(self.files),
+            f"""select path from jsonb_to_recordset(cast(:keys as jsonb))
+                a(path text, name text, wording text, file_hash text)
+            where exists (select from judgments where name = a.name offset 0)
+                or exists (select from documents where wording = a.wording or file_hash = a.file_hash offset 0)
+                or exists (select from files where path = a.path and judgment_id is not null offset 0)
+                or exists ({_REMOVED.format(name="a.name", wording="a.wording", file_hash="a.file_hash")})""",
+            keys=as_json(keys),
         )
+        seen, strangers = {row.path for row in related}, []
+        for arrival, own in zip(arrivals, keys, strict=True):
+            if seen.isdisjoint(own.values()):
+                strangers.append(arrival)
+            seen.update(own.values())
+        return strangers
 
-    def _judgment_of(self, arrival: Arrival) -> tuple[int, str | None]:
-        holder = self.judgments.get(arrival.name)
-        copies = [row for row in self.judgments.values() if row.wording == arrival.wording]
+    def _place(self, arrival: Arrival) -> Record:
+        keys = _keys(arrival)
+        before = self._documents("d.id = (select document_id from files where path = :path)", **keys)
         # The same words under two portal names are two judgments, as serial cases without a cover are.
-        if copy := next(
-            (row for row in copies if row.name.startswith(arrival.name) or not arrival.identity.portal_name), None
+        for known in self._documents("d.wording = :wording or d.file_hash = :file_hash", **keys):
+            if _bears(known.name, arrival.name) or not arrival.identity.portal_name:
+                return self._seen_again(known, arrival, before)
+        for removed in run(self.connection, _REMOVED.format(**{key: f":{key}" for key in keys}), **keys):
+            if _bears(removed.name, arrival.name) or not arrival.identity.portal_name:
+                self.notes["kept_out"] += 1
+                return {"removed": removed.name}
+        # A file that is overwritten stays the judgment that it was, unless it now says otherwise.
+        overwritten = next((old for old in before if _is_still(old, arrival)), None)
+        versions = self._documents("j.name = :name", name=overwritten.name if overwritten else arrival.name)
+        if not versions:
+            return self._add(arrival.name, arrival)
+        current = versions[0]
+        if overwritten and current.path == arrival.file.path and not self._has_other_files(current):
+            return self._add_version(current, arrival)
+        relations = [_compare(version, arrival) for version in versions]
+        if "same" in relations:
+            return _held_by(versions[relations.index("same")], arrival)
+        if relations[0] == "corrected":
+            return self._add_version(current, arrival)
+        return self._add(_rival_name(arrival), arrival) | {"conflict": arrival.name}
+
+    def _seen_again(self, document: Row, arrival: Arrival, before: Sequence[Row]) -> Record:
+        # Follows a file that moved, so that its pages can still be shown and read again.
+        if document.path == arrival.file.path or (
+            not exists(document.path) and document.file_hash == arrival.content.file_hash
         ):
-            return self._seen_again(copy.id, arrival), holder.name if holder and holder.id != copy.id else None
-        if not holder:
-            return self._add(arrival, arrival.name), None
-        if holder.path == arrival.file.path and not self._has_other_files(holder):
-            return self._replace(holder.id, arrival), None
-        if is_same_text(self._stored(holder.id).text, RawPages.model_validate_json(arrival.raw.data).text):
-            return holder.id, None
-        return self._add(arrival, f"{arrival.name}-{arrival.wording[:8]}"), holder.name
+            documents.rewrite(self.connection, document, arrival, self.stamps)
+        if not document.is_current and any(old.is_current and old.name == document.name for old in before):
+            documents.make_current(self.connection, document, arrival)  # an edit was undone
+        return _held_by(document, arrival)
 
-    def _has_other_files(self, holder: Row) -> bool:
-        sql = "select path from files where judgment_id = :id and path <> :path"
-        return any(exists(row.path) for row in run(self.connection, sql, id=holder.id, path=holder.path))
+    def _add(self, name: str, arrival: Arrival) -> Record:
+        return _held_by(documents.add_judgments(self.connection, [(name, arrival)], self.stamps)[name])
 
-    def _stored(self, id_: int) -> RawPages:
-        if id_ in self.new_rows:
-            return RawPages.model_validate_json(self.new_rows[id_].data)
-        return RawPages.model_validate(
-            run(self.connection, "select data from raw_pdfs where judgment_id = :id", id=id_)[0].data
-        )
+    def _add_version(self, current: Row, arrival: Arrival) -> Record:
+        document = documents.add_version(self.connection, current.judgment_id, arrival, self.stamps)
+        # Of two copies that come together, the file that was saved last is the corrected one.
+        if current.run != self.stamps.run or _saved_at(current.path) <= _saved_at(arrival.file.path):
+            documents.make_current(self.connection, document, arrival)
+        self.notes["new_versions"] += 1
+        return _held_by(document) | _conflict(current, arrival)
 
-    def _seen_again(self, id_: int, arrival: Arrival) -> int:
-        """Follows a file that moved, so that its pages can still be shown."""
-        (row,) = run(self.connection, "select path from judgments where id = :id", id=id_)
-        if not exists(row.path):
-            run(self.connection, "update judgments set path = :path where id = :id", id=id_, path=arrival.file.path)
-        return id_
+    def _has_other_files(self, document: Row) -> bool:
+        sql = "select path from files where document_id = :id and path <> :path"
+        return any(exists(row.path) for row in run(self.connection, sql, id=document.id, path=document.path))
 
-    def _add(self, arrival: Arrival, name: str) -> int:
-        court = COURTS.get(arrival.identity.court or "")
-        (row,) = run(
-            self.connection,
-            """insert into judgments (name, partition, court, number, year, filed_on, degree, path, wording)
-            values (:name, :partition, :court, :number, :year, :filed_on, :degree, :path, :wording)
-            on conflict (name) do update set path = excluded.path returning id, name, path, wording""",
-            name=name,
-            partition=arrival.partition,
-            degree=court and court.degree,
-            path=arrival.file.path,
-            wording=arrival.wording,
-            **arrival.identity._asdict(),
-        )
-        self.judgments[name], self.new_rows[row.id] = row, arrival.raw
-        return int(row.id)
-
-    def _replace(self, id_: int, arrival: Arrival) -> int:
-        sql = """update judgments set wording = :wording, filed_on = :filed_on where id = :id
-            returning id, name, path, wording"""
-        (row,) = run(self.connection, sql, id=id_, wording=arrival.wording, filed_on=arrival.identity.filed_on)
-        self.judgments[row.name], self.new_rows[id_] = row, arrival.raw
-        return id_
+    def _documents(self, condition: str, **parameters: object) -> Sequence[Row]:
+        return run(self.connection, f"{_DOCUMENTS} where {condition} order by d.is_current desc, d.id", **parameters)
 
 
-_SAVE_FILE = text(
-    """insert into files values (:path, :stamp, :file_hash, :partition, :id, :conflict)
-    on conflict (path) do update set (stamp, file_hash, partition, judgment_id, conflict)
-        = (excluded.stamp, excluded.file_hash, excluded.partition, excluded.judgment_id, excluded.conflict)"""
-)
+def _keys(arrival: Arrival) -> dict[str, str]:
+    return {
+        "path": arrival.file.path,
+        "name": arrival.name,
+        "wording": arrival.wording,
+        "file_hash": arrival.content.file_hash,
+    }
+
+
+def _held_by(document: Row, arrival: Arrival | None = None) -> Record:
+    held = {"judgment_id": document.judgment_id, "document_id": document.id}
+    return held | _conflict(document, arrival) if arrival else held
+
+
+def _conflict(document: Row, arrival: Arrival) -> Record:
+    return {"conflict": arrival.name} if document.name.startswith(f"{arrival.name}-") else {}
+
+
+def _rival_name(arrival: Arrival) -> str:
+    return f"{arrival.name}-{arrival.wording[:8]}"
+
+
+def _bears(stored_name: str, name: str) -> bool:
+    return stored_name.partition("-")[0] == name
+
+
+def _is_unplaced(document: Row) -> bool:
+    return bool(document.name.startswith("Decisione_"))
+
+
+def _is_still(document: Row, arrival: Arrival) -> bool:
+    if arrival.identity.portal_name:
+        return _bears(document.name, arrival.name)
+    return _is_unplaced(document) and _compare(document, arrival) != "different"
+
+
+def _compare(document: Row, arrival: Arrival) -> str:
+    return compare(_as_copy(content_of(document)), _as_copy(arrival.content))
+
+
+def _as_copy(content: Content) -> Copy:
+    return Copy(content.text, content.is_pdf, is_scan=bool(content.scanned_pages))
+
+
+def _saved_at(path: str) -> int:
+    """0 for a member of an archive, or a file that is gone."""
+    return Path(path).stat().st_mtime_ns if Path(path).exists() else 0

@@ -1,30 +1,18 @@
 """Remembers the requests that went out in batch files, so that their results can be checked and accounted for."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from judgments_dagster.provider.request import Request
 from judgments_dagster.store.database import Row, Store
+from judgments_dagster.store.ledger import SETTLED
+from judgments_dagster.store.rows import as_json, insert
 
 
 def note_exported(store: Store, requests: Sequence[Request[Any]]) -> None:
-    rows = [
-        {
-            "request": r.key,
-            "judgment_id": r.judgment_id,
-            "stage": r.stage,
-            "model": r.endpoint.model,
-            "shape": r.shape.__name__,
-            "characters": r.characters,
-        }
-        for r in requests
-    ]
-    store.query(
-        """insert into batch_requests select *
-        from jsonb_populate_recordset(null::batch_requests, cast(:rows as jsonb)) on conflict do nothing""",
-        rows=json.dumps(rows),
-    )
+    rows = [{**r.origin._asdict(), "shape": r.shape.__name__, "characters": r.characters} for r in requests]
+    with store.engine.begin() as connection:
+        insert(connection, "batch_requests", rows, replacing="request, judgment_id")
 
 
 def exported(store: Store, keys: list[str]) -> dict[str, Row]:
@@ -41,19 +29,16 @@ def times_cut_short(store: Store, request: Request[Any], cause: str) -> int:
 def save_results(store: Store, run_id: str, results: list[dict[str, Any]]) -> None:
     """A line's `id` is a digest of the line, so importing a file twice counts its cost once."""
     store.query(
-        """with results as (
-            select * from jsonb_to_recordset(cast(:results as jsonb)) r(id uuid, request text, judgment_id bigint,
-                stage text, model text,
-                content text, error text, input_tokens int, cached_tokens int, output_tokens int, cost_usd float)
-        ), counted as (
+        f"""with settled as (select * from {SETTLED}), counted as (
             insert into requests (id, run, request, judgment_id, stage, model, input_tokens, cached_tokens,
                 output_tokens, cost_usd, error)
             select id, :run, request, judgment_id, stage, model, input_tokens, cached_tokens, output_tokens, cost_usd,
-                error from results
+                error from settled
             on conflict do nothing returning cost_usd
         ), total as (update spending set usd = usd + (select coalesce(sum(cost_usd), 0) from counted))
-        insert into replies (request, model, content) select request, model, content from results
-        where content is not null on conflict do nothing""",
-        results=json.dumps(results),
+        insert into replies (request, judgment_id, document_id, model, turn, prompts, menu, content)
+        select b.request, b.judgment_id, b.document_id, b.model, b.turn, b.prompts, b.menu, settled.content
+        from settled join batch_requests b using (request) where content is not null on conflict do nothing""",
+        rows=as_json(results),
         run=run_id,
     )

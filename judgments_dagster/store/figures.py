@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from judgments_dagster.store.database import Row, Store
-from judgments_dagster.store.rows import Table
 from judgments_dagster.store.scope import Scope
 
 Figures = dict[str, float]
@@ -14,11 +13,19 @@ _SPENDING = """count(*) as requests, coalesce(sum(input_tokens), 0) as input_tok
     coalesce(sum(output_tokens), 0) as output_tokens, coalesce(sum(cost_usd), 0) as cost_usd"""
 
 
+def _shown_rows(store: Store, stage: str) -> str:
+    """SQL for one row a judgment: of the extraction that is shown."""
+    sql = "select from pg_attribute where attrelid = to_regclass(:stage) and attname = 'extraction_id'"
+    if not store.query(sql, stage=stage):
+        return stage
+    return f"""(select own.* from {stage} own join extractions e on e.id = own.extraction_id where e.is_current)"""
+
+
 def by_partition(store: Store, stage: str, scope: Scope, paid_at: Sequence[str] = ()) -> dict[str, Figures]:
     figures: dict[str, Figures] = defaultdict(lambda: {"judgments": 0, "failures": 0})
     queries = [
         f"""select j.partition, f.key, sum(cast(f.value as bigint)) from judgments j
-        join {stage} s on s.judgment_id = j.id,
+        join {_shown_rows(store, stage)} s on s.judgment_id = j.id,
         jsonb_each(s.figures || '{{"judgments": 1}}') f where {scope.condition} group by 1, 2""",
         f"""select j.partition, 'failures', count(*) from judgments j join failures f on f.judgment_id = j.id
         where f.stage = :stage and {scope.condition} group by 1""",
@@ -44,13 +51,13 @@ def total(figures: dict[str, Figures]) -> Counter[str]:
     return sums
 
 
-def samples(store: Store, stage: str, partitions: list[str], path: str) -> dict[str, tuple[str, str]]:
-    """The name of one judgment in each partition, and the start of what a JSON path picks from its data."""
-    sql = f"""select p.partition, s.name, left(s.sample, 700) as sample
+def samples(store: Store, stage: str, partitions: list[str], sample: str) -> dict[str, tuple[str, str]]:
+    """The name of one judgment in each partition, and the start of what the SQL `sample` picks from its row `s`."""
+    sql = f"""select p.partition, s.name, coalesce(left(s.sample, 700), '') as sample
         from unnest(cast(:partitions as text[])) p(partition), lateral (
-            select j.name, cast(jsonb_path_query_array(s.data, cast(:path as jsonpath)) as text) as sample
+            select j.name, cast({sample} as text) as sample
             from judgments j join {stage} s on s.judgment_id = j.id where j.partition = p.partition limit 1) s"""
-    return {row.partition: (row.name, row.sample) for row in store.query(sql, partitions=partitions, path=path)}
+    return {row.partition: (row.name, row.sample) for row in store.query(sql, partitions=partitions)}
 
 
 def usual_share_removed(store: Store) -> float:
@@ -60,20 +67,35 @@ def usual_share_removed(store: Store) -> float:
     return float(store.query(sql)[0][0] or 0)
 
 
-def stage_counts(store: Store, table: Table, *, has_model: bool) -> dict[str, int]:
-    """`pending` is what the next run computes, and `outdated` what only a refresh does."""
-    count = f"select count(*) from {table.joins} where {table.outdated}"
-    pending, with_refresh = (
-        store.query(count, versions=list(table.versions), refresh=refresh)[0][0] if table.follows else 0
-        for refresh in (False, has_model)
+def done_and_failed(store: Store, stage: str) -> tuple[int, int]:
+    sql = f"""select (select count(distinct judgment_id) from {stage}),
+        (select count(*) from failures where stage = :stage)"""
+    done, failed = store.query(sql, stage=stage)[0]
+    return done, failed
+
+
+def extractors(store: Store, scope: Scope) -> Sequence[Row]:
+    """How many judgments have each extractor's issues, how many show them, and how many of those have changed since."""
+    sql = f"""select e.extractor, count(*) as judgments, count(*) filter (where e.is_current) as current,
+            count(*) filter (where e.is_current and not d.is_current) as stale
+        from judgments j join corrected_texts c on c.judgment_id = j.id join extractions e on e.id = c.extraction_id
+        join documents d on d.id = e.document_id where {scope.condition} group by 1 order by 1"""
+    return store.query(sql, **scope.parameters)
+
+
+def analyze_grown_tables(store: Store) -> None:
+    """The next stage's plan needs to know that tables have grown, and autovacuum takes a minute to notice."""
+    # Only the columns that queries join and filter on: sampling texts and JSON takes seconds.
+    grown = store.query(
+        """select format('%I (%s)', c.relname, string_agg(quote_ident(a.attname), ', '))
+        from pg_class c join pg_attribute a on a.attrelid = c.oid
+        where c.relnamespace = cast(current_schema as regnamespace) and c.relkind = 'r' and a.attnum > 0
+            and not a.attisdropped and a.attname not in ('text', 'content', 'data', 'verdicts', 'menu', 'words')
+            and pg_relation_size(c.oid) > 8192 * (1.2 * c.relpages + 1)
+        group by c.relname"""
     )
-    failed = store.query("select count(*) from failures where stage = :stage", stage=table.name)[0][0]
-    return {
-        "done": store.query(f"select count(*) from {table.name}")[0][0],
-        "pending": pending,
-        "outdated": with_refresh - pending,
-        "failed": failed,
-    }
+    if grown:
+        store.query(f"analyze (skip_locked) {', '.join(row[0] for row in grown)}")
 
 
 def spending(store: Store, run_id: str | None = None) -> dict[str, Any]:
@@ -98,5 +120,6 @@ def conflicts(store: Store, scope: Scope, limit: int | None) -> Sequence[Row]:
 
 def against_ruling(store: Store, scope: Scope, limit: int | None) -> list[str]:
     sql = f"""select j.name from judgments j join filtered_citations f on f.judgment_id = j.id
+        join extractions e on e.id = f.extraction_id and e.is_current
         where f.figures ->> 'against_ruling' = '1' and {scope.condition} order by 1 limit :limit"""
     return [row.name for row in store.query(sql, limit=limit, **scope.parameters)]

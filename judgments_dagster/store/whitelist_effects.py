@@ -6,7 +6,7 @@ from judgments_dagster.store.database import Store, run
 from judgments_dagster.verification import Whitelist
 
 WHITELIST_EDITED = "+whitelist"  # ends the version of a row that only an edit has outdated
-_AFFECTED = """select judgment_id from principle_claims
+_AFFECTED = """select extraction_id, judgment_id from principle_claims
     join unnest(cast(:claims as text[]), cast(:bearings as text[])) stale(claim, bearing) using (claim, bearing)"""
 
 
@@ -31,7 +31,7 @@ def outdate_affected_verdicts(store: Store, whitelist: Whitelist) -> None:
         run(
             connection,
             f"""update filtered_citations set version = split_part(version, :mark, 1) || :mark
-            where judgment_id in ({_AFFECTED})""",
+            where extraction_id in (select extraction_id from ({_AFFECTED}) affected)""",
             mark=WHITELIST_EDITED,
             **stale,
         )

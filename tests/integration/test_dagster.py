@@ -10,7 +10,7 @@ from dagster import AssetKey, DagsterInstance, Definitions, materialize
 from judgments_dagster.assets.partitions import PARTITIONS
 
 from judgments_dagster.definitions import defs
-from judgments_dagster.stages.tables import STAGES
+from judgments_dagster.stages.catalogue import STAGES
 from tests.integration.test_stages import RESULTS
 from tests.support import portal
 from tests.support.needs import (
@@ -48,7 +48,7 @@ def test_an_asset_runs_alone_and_its_checks_warn(site, provider, write_judgments
 
     provider.script = script
     site.use(provider)
-    site.run(write_judgments(12), write_judgments(1, year=2023), stages=STAGES[:6])
+    site.run(write_judgments(12), write_judgments(1, year=2023), stages=tuple(STAGES)[:6])
     for name, value in site.environment().items():
         monkeypatch.setenv(name, value)
     with DagsterInstance.ephemeral() as instance:

@@ -10,7 +10,7 @@ from tenacity import wait_none
 
 from judgments_dagster.operations import batch_files
 from judgments_dagster.provider import client
-from judgments_dagster.stages.tables import STAGES
+from judgments_dagster.stages.catalogue import STAGES
 from tests.integration.test_stages import RESULTS
 from tests.support import portal
 from tests.support.needs import kill_tree, wait_for
@@ -165,7 +165,7 @@ def test_judgments_that_are_always_refused_do_not_hold_back_new_ones(site, provi
     provider.script = script
     site.run(write_judgments(1, year=2022), write_judgments(20, year=2023), settings={"concurrency": 1})
     assert site.value("select count(*) from failures") == 20
-    site.run(write_judgments(3), stages=STAGES[:3])
+    site.run(write_judgments(3), stages=tuple(STAGES)[:3])
     assert not site.run(settings={"concurrency": 1}).stopped
     assert len(site.rows(RESULTS)) == 4
 

@@ -6,17 +6,19 @@ import pytest
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.extraction.form import is_well_formed
-from judgments_dagster.provider.endpoint import endpoint_for
-from judgments_dagster.stages import pipeline as pipeline_module
-from judgments_dagster.stages import versions
-from judgments_dagster.stages.tables import JOB_STAGES, STAGES, stage_tables
-from judgments_dagster.store.figures import stage_counts
+from judgments_dagster.stages import loop
+from judgments_dagster.stages import stage as stage_module
+from judgments_dagster.stages.catalogue import JOB_STAGES, STAGES
+from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.store.results import stored_issues
 from judgments_dagster.store.scope import Scope
 from tests.support import portal
 from tests.support.provider import INVENTED_CITATION, shape_of
 
-RESULTS = "select j.name, f.digest from filtered_citations f join judgments j on j.id = f.judgment_id order by 1"
+RESULTS = """select j.name, (select md5(string_agg(data::text, '' order by place)) from filtered_issues i
+        where i.extraction_id = e.id)
+    from judgments j join extractions e on e.judgment_id = j.id and e.is_current
+    join filtered_citations f on f.extraction_id = e.id order by 1"""
 
 
 def computed(pipeline):
@@ -45,11 +47,13 @@ def test_the_rules_split_the_reasons_and_only_quote(site, examples):
     assert site.value("select count(*) from verdicts where verdict <> 'kept'") == 0
 
 
-def test_each_stage_runs_alone_on_exactly_its_partitions(site, write_judgments):
-    site.run(write_judgments(2), write_judgments(1, year=2023), stages=("raw_pdfs",))
-    for stage in STAGES[1:]:
+def test_each_stage_runs_alone_on_exactly_its_partitions(site, provider, write_judgments):
+    site.use(provider)
+    first, *later = STAGES
+    site.run(write_judgments(2, portal.LONG), write_judgments(1, year=2023), stages=(first,))
+    for stage in later:
         assert computed(site.run(scope=Scope(["Napoli CGT1|2024"]), stages=(stage,))) == {stage: 2}
-    assert computed(site.run()) == dict.fromkeys(STAGES[1:], 1)
+    assert computed(site.run()) == dict.fromkeys(later, 1)
     assert computed(site.run()) == {}
 
 
@@ -64,7 +68,7 @@ def test_a_model_runs_both_steps_and_corrects_only_what_needs_it(site, provider,
     assert correction["messages"][1]["content"] == "Testo: Se manca il responsabile, l'atto è nullo."
     assert all(is_well_formed(text) for (text,) in site.rows("select text from issues"))
     assert INVENTED_CITATION in site.value("select string_agg(data::text, '') from issue_details")
-    assert INVENTED_CITATION not in site.value("select string_agg(data ->> 'extraction', '') from filtered_citations")
+    assert INVENTED_CITATION not in site.value("select string_agg(data::text, '') from filtered_issues")
 
 
 def test_paid_work_is_redone_only_on_request(site, provider, write_judgments):
@@ -77,13 +81,8 @@ def test_paid_work_is_redone_only_on_request(site, provider, write_judgments):
 
     assert computed(site.run(folder, settings={"model": None}, refresh=True)) == {}
     assert computed(site.run(folder, settings={"model": "newer"})) == {}
-    tables = stage_tables(endpoint_for(site.settings(model="newer")))
-    assert stage_counts(site.store, tables["issue_lists"], has_model=True) == {
-        "done": 2,
-        "pending": 0,
-        "outdated": 2,
-        "failed": 0,
-    }
+    counts = Pipeline(site.store, site.settings(model="newer")).counts("issue_lists")
+    assert counts == {"done": 2, "pending": 0, "outdated": 2, "failed": 0}
     assert len(provider.requests) == paid
 
     site.run(folder, settings={"model": "newer"}, refresh=True)
@@ -94,7 +93,7 @@ def test_paid_work_is_redone_only_on_request(site, provider, write_judgments):
 def test_a_new_parser_redoes_free_rows_and_pays_nothing(site, provider, write_judgments, monkeypatch):
     site.use(provider)
     site.run(write_judgments(2))
-    monkeypatch.setattr(versions, "CITATIONS", "free:newer")
+    monkeypatch.setattr(STAGES["source_citations"], "version", lambda _: "newer")
     assert computed(site.run()) == {"source_citations": 2}
     assert len(provider.requests) == 2
 
@@ -102,7 +101,7 @@ def test_a_new_parser_redoes_free_rows_and_pays_nothing(site, provider, write_ju
 def test_refilter_catches_up_with_a_new_parser(site, write_judgments):
     site.run(write_judgments(2))
     for stage in ("source_citations", "filtered_citations"):
-        site.store.query(f"update {stage} set version = 'free:older'")
+        site.store.query(f"update {stage} set version = 'older'")
     assert site.json("refilter")[0]["verdicts_changed"] == 0
     assert computed(site.run()) == {}
 
@@ -142,16 +141,16 @@ def test_a_replaced_file_replaces_its_judgment_and_a_moved_one_changes_nothing(s
     assert site.rows("select judgment, issues from judgment_overview") == [(path.stem, 4)]
     moved = shutil.move(folder, tmp_path / "moved")
     assert set(computed(site.run(moved))) == {"raw_pdfs"}
-    assert site.value("select path from judgments") == str(moved / path.name)
+    assert site.value("select path from documents where is_current") == str(moved / path.name)
 
 
 def test_a_failure_is_recorded_and_tried_again(site, write_judgments, monkeypatch):
-    parse = pipeline_module._FREE_COMPUTATIONS["source_citations"]
+    parse = STAGES["source_citations"].compute
     with monkeypatch.context() as patch:
-        patch.setitem(
-            pipeline_module._FREE_COMPUTATIONS,
-            "source_citations",
-            lambda work: parse(work) if work.identity.number > 1 else 1 / 0,
+        patch.setattr(
+            STAGES["source_citations"],
+            "compute",
+            lambda run, work: parse(run, work) if work.identity.number > 1 else 1 / 0,
         )
         site.run(write_judgments(3))
     assert site.rows("select stage, subject, cause from failures") == [
@@ -177,8 +176,9 @@ def test_workers_give_what_one_process_gives(site, other_site, provider, write_j
     folder = write_judgments(40, portal.LONG)
     site.use(provider)
     site.run(folder)
-    monkeypatch.setattr(pipeline_module, "_WORTH_A_WORKER", 10)
-    monkeypatch.setattr(pipeline_module, "CORES", 2)
+    monkeypatch.setattr(loop, "WORTH_A_WORKER", 10)
+    for module in (loop, stage_module):
+        monkeypatch.setattr(module, "CORES", 2)
     other_site.use(provider)
     other_site.run(folder)
     assert other_site.rows(RESULTS) == site.rows(RESULTS)

@@ -1,0 +1,119 @@
+"""The stage `filtered_citations`."""
+
+from collections import Counter
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic_core import from_json
+
+from judgments_dagster.documents.copies import withdrawn
+from judgments_dagster.documents.sides import opponent
+from judgments_dagster.exchange.xml import schema_error, write_xml
+from judgments_dagster.issues import Extraction, Issue
+from judgments_dagster.stages.corrected_texts import CorrectedTexts
+from judgments_dagster.stages.extracted_text import ExtractedText, judgment_of
+from judgments_dagster.stages.run import Run
+from judgments_dagster.stages.source_citations import SourceCitations, citations_of
+from judgments_dagster.stages.stage import Stage
+from judgments_dagster.store import whitelist_effects
+from judgments_dagster.store.extractions import SETTLE
+from judgments_dagster.store.rows import TEXT, Result, Table, Work
+from judgments_dagster.store.scope import Scope
+from judgments_dagster.verification import Verdict, verify
+from judgments_dagster.verification.filter import Verified, claims_a_principle
+
+_VERDICTS = TypeAdapter(list[Verdict])
+_ISSUES = TypeAdapter(list[Issue])
+
+
+class FilteredCitations(Stage):
+    """The issues with only the citations that the judgment supports."""
+
+    table = Table(
+        "filtered_citations",
+        (ExtractedText.table, SourceCitations.table, CorrectedTexts.table),
+        key="extraction_id",
+        reads={
+            **TEXT,
+            "earlier_text": "(select text from documents where id = e.document_id and not is_current)",
+            "earlier_changes": "own.data",
+            "earlier_verdicts": "own.verdicts",
+        },
+        children={"principle_claims": {}},
+        after_write=SETTLE,
+    )
+    group = "verification"
+    contents = "What the filter changed in each issue. `verdicts` has one for each citation."
+    sample = "(select jsonb_agg(data -> 'text') from filtered_issues where extraction_id = s.extraction_id)"
+    also_needs = ("principle_whitelist",)
+
+    def prepare(self, run: Run, scope: Scope) -> None:
+        whitelist_effects.outdate_affected_verdicts(run.store, run.whitelist)
+
+    def count_pending(self, run: Run) -> int:
+        return max(super().count_pending(run), whitelist_effects.count_affected_judgments(run.store, run.whitelist))
+
+    def compute(self, run: Run, work: Work) -> Result:
+        judgment, whitelist = judgment_of(work), run.whitelist
+        extraction = from_json(work.data["corrected_texts"])
+        stored = {issue["id"]: issue for issue in extraction["issues"]}
+        claimed = _ISSUES.validate_python(extraction["issues"])
+        if earlier_text := work.data.get("earlier_text"):
+            # These issues were made before the judgment was corrected, and may name whom it no longer does.
+            hide = withdrawn(earlier_text, judgment.text)
+            claimed = [issue.rewrite_prose(lambda _, prose: hide(prose)) for issue in claimed]
+        before = _VERDICTS.validate_json(work.data.get("earlier_verdicts", "[]"))
+        earlier = None
+        if work.earlier_version == self.version(run) + whitelist_effects.WHITELIST_EDITED:
+            changes = from_json(work.data["earlier_changes"])
+            kept = [issue | changes[key] for key, issue in stored.items() if key in changes]
+            earlier = Verified(_ISSUES.validate_python(kept), before)
+        issues, verdicts = verify(
+            judgment.text,
+            claimed,
+            whitelist,
+            citations=citations_of(work),
+            own_number=(work.identity.number, work.identity.year),
+            reasons_start=judgment.sections.reasons,
+            earlier=earlier,
+        )
+        claims = {reference.ref for issue in claimed for reference in issue.references if claims_a_principle(reference)}
+        principle_claims = [
+            {"claim": claim, "bearing": whitelist.bearing(claim), "whitelist": whitelist.digest}
+            for claim in sorted(claims)
+        ]
+        return Result(
+            {issue.id: _changes(stored[issue.id], issue) for issue in issues},
+            _figures(work, Extraction(extractor=extraction["extractor"], issues=issues), verdicts),
+            columns={"verdicts": _VERDICTS.dump_python(verdicts, mode="json")},
+            children={"principle_claims": principle_claims},
+            changes=_changed_verdicts(before, verdicts),
+        )
+
+
+def filtered_issues_of(work: Work) -> list[Issue]:
+    """For a table that reads `FILTERED_ISSUES`."""
+    return _ISSUES.validate_json(work.data.get("issues", "[]"))
+
+
+def _changes(stored: dict[str, Any], filtered: Issue) -> dict[str, Any]:
+    """Only these are stored, since the filter leaves most prose as it is."""
+    fields = filtered.model_dump(mode="json", exclude_none=True)
+    return {name: fields.get(name) for name in Issue.model_fields if fields.get(name) != stored.get(name)}
+
+
+def _figures(work: Work, extraction: Extraction, verdicts: list[Verdict]) -> dict[str, int]:
+    counts = Counter(verdict.verdict for verdict in verdicts)
+    outcome = from_json(work.data["extracted_text"])["outcome"]
+    favoured = {issue.in_favour_of for issue in extraction.issues}
+    return {
+        "issues": len(extraction.issues),
+        **{verdict: counts[verdict] for verdict in ("kept", "repaired", "removed")},
+        "invalid_xml": int(bool(schema_error(write_xml(work.name, work.identity, extraction)))),
+        "against_ruling": int(outcome != "other" and favoured == {opponent(outcome)}),
+    }
+
+
+def _changed_verdicts(before: list[Verdict], after: list[Verdict]) -> int:
+    earlier = {(v.issue, v.field, v.reference, v.text): v.verdict for v in before}
+    return sum(earlier.get((v.issue, v.field, v.reference, v.text), v.verdict) != v.verdict for v in after)

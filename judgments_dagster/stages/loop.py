@@ -1,0 +1,169 @@
+"""The loop that every stage shares: claim the outdated rows in batches, compute them, write, record failures."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sqlalchemy import URL, Connection
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+from judgments_dagster.errors import BadInput, RunStopped, as_bad_input
+from judgments_dagster.runtime.workers import CORES, batched, report_progress, team
+from judgments_dagster.settings import Settings
+from judgments_dagster.stages.run import Report, Run
+from judgments_dagster.store.database import Store, explain
+from judgments_dagster.store.failures import clear_failures, record_failure
+from judgments_dagster.store.rows import Result, Work
+from judgments_dagster.verification import Whitelist
+
+if TYPE_CHECKING:
+    from judgments_dagster.stages.stage import Stage
+
+# A row, the cause of a failure, or None for work that must wait for a model.
+Outcome = Result | BadInput | None
+
+WORTH_A_WORKER = 200  # judgments; fewer are done before it has started
+_MOST_WORKERS = 12  # each holds up to two connections
+_DEALT_AT_ONCE = 16  # judgments; in small blocks, so that the workers keep to the order
+# PostgreSQL's classes of error that a row's content causes: bad data, a broken constraint, a value past a limit.
+_FAULTS_OF_A_ROW = ("22", "23", "54")
+
+
+class Executor(NamedTuple):
+    submit: Callable[[list[Work]], Future[list[Outcome]]]
+    batch_size: int
+    batches_at_once: int
+    is_stopped: Callable[[], bool] = lambda: False
+
+
+def compute_each(compute: Callable[[Work], Result | None], batch: list[Work]) -> list[Outcome]:
+    outcomes: list[Outcome] = []
+    for work in batch:
+        try:
+            outcomes.append(compute(work))
+        except Exception as error:
+            outcomes.append(as_outcome(error))
+    return outcomes
+
+
+def as_outcome(error: Exception) -> BadInput:
+    """The database's errors are no judgment's fault."""
+    if isinstance(error, SQLAlchemyError):
+        raise error
+    return as_bad_input(error)
+
+
+def compute_rows(stage: "Stage", run: Run, ids: list[int]) -> None:
+    workers = min(stage.most_workers(run), _MOST_WORKERS, len(ids) // WORTH_A_WORKER)
+    if workers > 1:
+        _compute_in_workers(stage, run, ids, workers)
+    elif ids:
+        _compute(stage, run, ids)
+
+
+def _compute_in_workers(stage: "Stage", run: Run, ids: list[int], workers: int) -> None:
+    """Each worker runs the whole loop on its share, with its own connections, as one more run would."""
+    own = {"concurrency": max(1, run.settings.concurrency // workers), "model": run.endpoint and run.endpoint.model}
+    options = {"stages": run.stages, "run_id": run.run_id, "refresh": run.refresh, "stopped": run.stopped}
+    blocks = list(batched(ids, _DEALT_AT_ONCE))
+    shares = [[id_ for block in blocks[worker::workers] for id_ in block] for worker in range(workers)]
+    shared = (stage, run.store.url, run.settings.model_copy(update=own), options, run.whitelist)
+    crew = run.shared("team", lambda: run.resources.enter_context(team(min(CORES, _MOST_WORKERS))))
+    for reports, stopped in crew.run(
+        _compute_share, [(*shared, share) for share in shares], lambda done: run.progress(stage.name, done, len(ids))
+    ):
+        run.stopped = run.stopped or stopped
+        for name, report in reports.items():
+            run.reports[name].absorb(report)
+
+
+def _compute_share(
+    stage: "Stage", url: URL, settings: Settings, options: dict[str, Any], whitelist: Whitelist, ids: list[int]
+) -> tuple[dict[str, Report], RunStopped | None]:
+    store = Store(url)
+    try:
+        with closing(Run(store, settings, progress=lambda _, done, __: report_progress(done), **options)) as run:
+            run.whitelist = whitelist  # the file may have been saved again since the run began
+            _compute(stage, run, ids)
+        return run.reports, run.stopped
+    except DBAPIError as error:
+        raise explain(error) from None
+    finally:
+        store.engine.dispose()
+
+
+def _compute(stage: "Stage", run: Run, ids: list[int]) -> None:
+    table, executor, parameters = stage.table, stage.executor(run), stage.parameters(run)
+    waiting = deque(ids)
+    running: dict[Future[list[Outcome]], tuple[list[int], list[Work]]] = {}
+    with run.store.engine.connect() as connection:
+        try:
+            while running or (waiting and not executor.is_stopped()):
+                if waiting and len(running) < executor.batches_at_once and not executor.is_stopped():
+                    wanted = [waiting.popleft() for _ in range(min(executor.batch_size, len(waiting)))]
+                    with connection.begin():
+                        claimed = table.claim(connection, wanted)
+                        batch = table.load(connection, claimed, parameters) if claimed else []
+                    # Another run has the rest. They come round again, so that this run ends only when they are done.
+                    waiting.extend(sorted(set(wanted) - set(claimed)))
+                    if claimed:
+                        running[executor.submit(batch)] = claimed, batch
+                    else:
+                        time.sleep(0.02)
+                is_full = not waiting or len(running) >= executor.batches_at_once or executor.is_stopped()
+                for future in wait(running, timeout=None if is_full else 0, return_when=FIRST_COMPLETED).done:
+                    claimed, batch = running.pop(future)
+                    store_outcomes(connection, stage, run, list(zip(batch, future.result(), strict=True)))
+                    with connection.begin():
+                        table.release(connection, claimed)
+                    unfinished = len(waiting) + sum(len(held) for held, _ in running.values())
+                    run.progress(stage.name, len(ids) - unfinished, len(ids))
+        finally:
+            connection.invalidate()  # ends this run's claims
+    run.reports[stage.name].postponed += len(waiting)
+
+
+def store_outcomes(connection: Connection, stage: "Stage", run: Run, outcomes: list[tuple[Work, Outcome]]) -> None:
+    report = run.reports[stage.name]
+    report.postponed += sum(outcome is None for _, outcome in outcomes)
+    results = [(work, outcome) for work, outcome in outcomes if isinstance(outcome, Result)]
+    causes = {work.id: (work, str(outcome)) for work, outcome in outcomes if isinstance(outcome, BadInput)}
+    causes |= _write(connection, stage, run, results)
+    # By judgment and stage: the cause of its failure, or None where it is done.
+    ends: dict[tuple[int, str], tuple[Work, str | None]] = {}
+    for work, result in results:
+        if work.id not in causes:
+            report.changes += result.changes
+            ends |= {(work.id, name): (work, cause) for name, cause in {stage.name: None, **result.ahead}.items()}
+    ends |= {(id_, stage.name): failure for id_, failure in causes.items()}
+    with connection.begin():
+        for (_, name), (work, cause) in ends.items():
+            run.reports[name].partitions.add(work.partition)
+            if cause is None:
+                run.reports[name].computed += 1
+            else:
+                record_failure(connection, run.run_id, name, work.name, work.id, cause)
+                run.reports[name].note_failure(work.name, cause)
+
+
+def _write(
+    connection: Connection, stage: "Stage", run: Run, results: list[tuple[Work, Result]]
+) -> dict[int, tuple[Work, str]]:
+    """Returns the judgments whose rows the database refused, with the cause. The others are stored."""
+    if not results:
+        return {}
+    try:
+        with connection.begin():
+            stage.table.write(connection, results, stage.parameters(run))
+            clear_failures(connection, [stage.name], [work.id for work, _ in results])
+        return {}
+    except DBAPIError as error:
+        if not (getattr(error.orig, "sqlstate", None) or "").startswith(_FAULTS_OF_A_ROW):
+            raise
+        if len(results) == 1:
+            work = results[0][0]
+            return {work.id: (work, f"the database refused its row: {str(error.orig).splitlines()[0][:300]}")}
+    return {id_: cause for result in results for id_, cause in _write(connection, stage, run, [result]).items()}

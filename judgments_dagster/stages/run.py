@@ -1,0 +1,82 @@
+"""What the stages of one run share, and what each reports."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from judgments_dagster.errors import RunStopped
+from judgments_dagster.provider.endpoint import endpoint_for
+from judgments_dagster.provider.request import Request
+from judgments_dagster.settings import Settings
+from judgments_dagster.store.database import Store
+from judgments_dagster.verification import Whitelist, load_whitelist
+
+Progress = Callable[[str, int, int | None], None]  # stage, done, total
+Shared = TypeVar("Shared")
+
+_FAILURES_SHOWN = 20
+
+
+@dataclass
+class Report:
+    """What one stage did in one run."""
+
+    partitions: set[str] = field(default_factory=set)
+    computed: int = 0
+    postponed: int = 0
+    changes: int = 0
+    failed: int = 0
+    failures: list[tuple[str, str]] = field(default_factory=list)  # the first few; the store has them all
+    notes: Counter[str] = field(default_factory=Counter)
+
+    def absorb(self, other: "Report") -> None:
+        self.partitions |= other.partitions
+        self.failures = (self.failures + other.failures)[:_FAILURES_SHOWN]
+        for count in ("computed", "postponed", "changes", "failed", "notes"):
+            setattr(self, count, getattr(self, count) + getattr(other, count))
+
+    def note_failure(self, subject: str, cause: str) -> None:
+        self.failed += 1
+        if len(self.failures) < _FAILURES_SHOWN:
+            self.failures.append((subject, cause))
+
+
+@dataclass
+class Run:
+    store: Store
+    settings: Settings
+    stages: tuple[str, ...]
+    run_id: str = field(default_factory=lambda: str(uuid4()))
+    refresh: bool = False
+    limit: int | None = None
+    # If set, nothing is sent: it is told of each request whose reply is not stored.
+    offline: Callable[[Request[Any]], None] | None = None
+    # Extractions made elsewhere, by the path of their judgment.
+    imports: Mapping[str, str] = field(default_factory=dict)
+    progress: Progress = lambda *_: None
+    # Set by a fault that would hit every request, or by the spending cap.
+    stopped: RunStopped | None = None
+    reports: dict[str, Report] = field(default_factory=lambda: defaultdict(Report))
+
+    def __post_init__(self) -> None:
+        self.endpoint = None if self.imports else endpoint_for(self.settings)
+        self.resources = ExitStack()
+        self._shared: dict[str, Any] = {}
+
+    def close(self) -> None:
+        self.resources.close()
+
+    @cached_property
+    def whitelist(self) -> Whitelist:
+        return load_whitelist(self.settings.whitelist)
+
+    def shared(self, name: str, make: Callable[[], Shared]) -> Shared:
+        """Something that is made at first need, and lasts for the run."""
+        if name not in self._shared:
+            self._shared[name] = make()
+        made: Shared = self._shared[name]
+        return made

@@ -1,0 +1,68 @@
+"""What a stage is. Each is one subclass in the module of its name, and assets, jobs and `status` are made from them."""
+
+from functools import partial
+from typing import ClassVar
+
+from judgments_dagster.runtime.code_versions import code_version
+from judgments_dagster.runtime.workers import CORES, finished
+from judgments_dagster.stages import loop
+from judgments_dagster.stages.run import Run
+from judgments_dagster.store.rows import Record, Result, Table, Work
+from judgments_dagster.store.scope import EVERYTHING, Scope
+
+_BATCH = 100
+
+
+class Stage:
+    """A subclass's docstring is its description in Dagster."""
+
+    table: ClassVar[Table]
+    group: ClassVar[str]
+    contents: ClassVar[str]  # what its rows hold in `data`
+    sample: ClassVar[str] = "s.data"  # the SQL of the part of a row `s` that is worth a glance
+    also_needs: ClassVar[tuple[str, ...]] = ()  # assets that are not stages
+    is_paid: ClassVar[bool] = False
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+    @property
+    def sources(self) -> list[str]:
+        return [*(table.name for table in self.table.follows), *self.also_needs]
+
+    def version(self, run: Run) -> str:
+        return code_version(type(self).__module__)
+
+    def compute(self, run: Run, work: Work) -> Result | None:
+        """One row, perhaps in a worker process. None is for work that must wait for a model."""
+        raise NotImplementedError
+
+    def prepare(self, run: Run, scope: Scope) -> None:
+        """Notes in the store what has changed outside it."""
+
+    def finish(self, run: Run) -> None:
+        """Follows a run that computed rows."""
+
+    def parameters(self, run: Run) -> Record:
+        """Those of its table's SQL."""
+        return {"version": self.version(run)}
+
+    def executor(self, run: Run) -> loop.Executor:
+        return loop.Executor(lambda batch: finished(loop.compute_each(partial(self.compute, run), batch)), _BATCH, 1)
+
+    def most_workers(self, run: Run) -> int:
+        return CORES
+
+    def outdated(self, run: Run, scope: Scope) -> list[int]:
+        with run.store.engine.begin() as connection:
+            return self.table.outdated_ids(connection, scope, self.parameters(run))
+
+    def has_work(self, run: Run, scope: Scope) -> bool:
+        return bool(self.outdated(run, scope))
+
+    def count_pending(self, run: Run) -> int:
+        return len(self.outdated(run, EVERYTHING))
+
+    def materialize(self, run: Run, scope: Scope) -> None:
+        loop.compute_rows(self, run, self.outdated(run, scope))

@@ -1,0 +1,141 @@
+"""Writes judgments and the versions of their text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from judgments_dagster.documents.content import Content
+from judgments_dagster.documents.courts import COURTS
+from judgments_dagster.documents.files import File
+from judgments_dagster.documents.identity import Identity
+from judgments_dagster.runtime.digest import digest
+from judgments_dagster.store.database import Row, run
+from judgments_dagster.store.extractions import SETTLE
+from judgments_dagster.store.rows import Record, as_json, insert
+
+
+class Arrival(NamedTuple):
+    """A file that has been read, and the judgment that it says it is."""
+
+    file: File
+    content: Content
+    name: str
+    identity: Identity
+    partition: str
+    wording: str
+
+
+class Stamps(NamedTuple):
+    """What a document's row says of how it came to be."""
+
+    reader: str
+    identifier: str
+    run: str
+
+
+def content_of(document: Row) -> Content:
+    return Content(**{name: getattr(document, name) for name in Content._fields})
+
+
+def add_judgments(connection: Connection, arrivals: Sequence[tuple[str, Arrival]], stamps: Stamps) -> dict[str, Row]:
+    """Each under the name given with it. Returns their documents, by name."""
+    records = [{"name": name, **_identity(arrival)} for name, arrival in arrivals]
+    ids = {row.name: row.id for row in insert(connection, "judgments", records, returning="id, name")}
+    added = _add_documents(connection, [(ids[name], arrival) for name, arrival in arrivals], stamps, is_current=True)
+    by_judgment = {row.judgment_id: row for row in added}
+    return {name: by_judgment[id_] for name, id_ in ids.items()}
+
+
+def add_version(connection: Connection, judgment_id: int, arrival: Arrival, stamps: Stamps) -> Row:
+    return _add_documents(connection, [(judgment_id, arrival)], stamps, is_current=False)[0]
+
+
+def make_current(connection: Connection, document: Row, arrival: Arrival) -> None:
+    sql = "update documents set is_current = (id = :id) where judgment_id = :judgment"
+    run(connection, sql, id=document.id, judgment=document.judgment_id)
+    sql = "update judgments set filed_on = coalesce(:day, filed_on) where id = :id"
+    run(connection, sql, id=document.judgment_id, day=arrival.identity.filed_on)
+    _drop_offsets(connection, document.judgment_id)
+
+
+def rewrite(connection: Connection, document: Row, arrival: Arrival, stamps: Stamps) -> None:
+    """Another reading of the same version. It outdates nothing that was paid for."""
+    record = _document(arrival, stamps)
+    del record["run"]
+    if record["digest"] == document.digest:
+        del record["text"]
+    elif document.is_current and (document.text, document.page_starts) != (record["text"], record["page_starts"]):
+        _drop_offsets(connection, document.judgment_id)
+    assignments = ", ".join(f"{name} = :{name}" for name in record)
+    run(connection, f"update documents set {assignments} where id = :id", id=document.id, **record)
+
+
+def identify(connection: Connection, judgment_id: int, name: str, arrival: Arrival) -> None:
+    """Gives a stored judgment the identity that is now read from it."""
+    changed = run(
+        connection,
+        """update judgments j set (name, partition, court, number, year, filed_on, degree)
+            = (r.name, r.partition, r.court, r.number, r.year, r.filed_on, r.degree)
+        from jsonb_populate_record(null::judgments, cast(:record as jsonb)) r
+        where j.id = :id and (j.name, j.partition, j.court, j.number, j.year, j.filed_on)
+            is distinct from (r.name, r.partition, r.court, r.number, r.year, r.filed_on) returning j.id""",
+        id=judgment_id,
+        record=as_json({"name": name, **_identity(arrival)}),
+    )
+    if changed:
+        # The filter, the index and the network all go by the identity.
+        _drop_offsets(connection, judgment_id)
+        run(connection, "delete from failures where judgment_id = :id", id=judgment_id)
+
+
+def merge(connection: Connection, copy: Row, into: Row) -> None:
+    """Two stored judgments turn out to be one. All that was paid for or imported for the copy goes to the other."""
+    statements = [
+        "delete from extracted_text where judgment_id = :copy",
+        "delete from extractions where judgment_id = :copy and extractor = 'rules'",
+        "update documents set (judgment_id, is_current) = (:into, false) where judgment_id = :copy",
+        "update files set judgment_id = :into where judgment_id = :copy",
+        "update requests set judgment_id = :into where judgment_id = :copy",
+        "update extractions set (judgment_id, origin) = (:into, origin || ':' || id) where judgment_id = :copy",
+        "update batch_requests set judgment_id = :into where judgment_id = :copy",
+        """update replies set judgment_id = :into where judgment_id = :copy
+            and request not in (select request from replies where judgment_id = :into)""",
+        *(
+            f"update {table} set document_id = :kept where judgment_id = :into and document_id = :document"
+            for table in ("extractions", "replies", "batch_requests")
+        ),
+        "insert into splits select :into, split from splits where judgment_id = :copy on conflict do nothing",
+        "delete from judgments where id = :copy",
+    ]
+    for sql in statements:
+        run(connection, sql, copy=copy.judgment_id, into=into.judgment_id, document=copy.id, kept=into.id)
+    run(connection, SETTLE, judgments=[into.judgment_id])
+
+
+def _add_documents(
+    connection: Connection, arrivals: Sequence[tuple[int, Arrival]], stamps: Stamps, *, is_current: bool
+) -> Sequence[Row]:
+    records = [{"judgment_id": id_, "is_current": is_current, **_document(one, stamps)} for id_, one in arrivals]
+    return insert(connection, "documents", records, returning="id, judgment_id")
+
+
+def _document(arrival: Arrival, stamps: Stamps) -> Record:
+    content = arrival.content
+    return {
+        **content._asdict(),
+        **stamps._asdict(),
+        "path": arrival.file.path,
+        "wording": arrival.wording,
+        "digest": digest(content.text, repr(content.page_starts)),
+    }
+
+
+def _identity(arrival: Arrival) -> Record:
+    court = COURTS.get(arrival.identity.court or "")
+    return {"partition": arrival.partition, "degree": court and court.degree, **arrival.identity._asdict()}
+
+
+def _drop_offsets(connection: Connection, judgment_id: int) -> None:
+    """With every free row that hangs on this one."""
+    run(connection, "delete from extracted_text where judgment_id = :id", id=judgment_id)

@@ -1,0 +1,28 @@
+"""What failed, at which stage and why. A failure stands until the same work succeeds."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from judgments_dagster.store.database import run
+
+
+def record_failure(
+    connection: Connection, run_id: str, stage: str, subject: str, judgment_id: int | None, cause: str
+) -> None:
+    run(
+        connection,
+        """insert into failures (stage, subject, judgment_id, cause, run) select :stage, :subject, :id, :cause, :run
+        where cast(:id as bigint) is null or exists (select from judgments where id = :id)
+        on conflict (stage, subject) do update set (cause, run, failed_at) = (excluded.cause, excluded.run, now())""",
+        stage=stage,
+        subject=subject,
+        id=judgment_id,
+        cause=cause.replace("\0", ""),
+        run=run_id,
+    )
+
+
+def clear_failures(connection: Connection, stages: Sequence[str], judgment_ids: list[int]) -> None:
+    sql = "delete from failures where stage = any(:stages) and judgment_id = any(:ids)"
+    run(connection, sql, stages=list(stages), ids=judgment_ids)
