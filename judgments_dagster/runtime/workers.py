@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from contextlib import contextmanager
 from itertools import islice
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import Any, TypeVar
 
 from pebble import CONSTS, ProcessExpired, ProcessPool
@@ -20,10 +22,28 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-# Not forked, since a fork would inherit the database's sockets and locks.
-_SPAWN = multiprocessing.get_context("spawn")
+_STARTING = threading.Lock()
 CONSTS.sleep_unit = 0.02  # a pool takes up to two of these to stop
 _worker: dict[str, Any] = {}  # filled only in a worker
+
+
+class _Worker(SpawnProcess):
+    def start(self) -> None:
+        """Hides the user's script meanwhile. A spawned process would run it again, and a worker needs none of it."""
+        with _STARTING:
+            script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+            try:
+                super().start()
+            finally:
+                sys.modules["__main__"] = script
+
+
+class _WorkerContext(SpawnContext):
+    Process = _Worker
+
+
+# Not forked, since a fork would inherit the database's sockets and locks.
+_SPAWN = _WorkerContext()
 
 
 @contextmanager
