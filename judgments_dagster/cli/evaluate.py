@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from judgments_dagster.cli.output import AsJson, Complaints, print_json, print_rows, say
+from judgments_dagster.cli.session import open_corpus
 from judgments_dagster.cli.verify import Extractions, Judgments, WhitelistFile
 from judgments_dagster.errors import JudgmentsError
 
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Measure the quality of extractions.")
 Html = Annotated[Path | None, typer.Option(help="Also write a self-contained HTML report with plots.")]
+FilesOrExtractor = Annotated[
+    str, typer.Argument(help="XML files, or the name of an extractor in the store.", show_default=False)
+]
 
 
 @app.command()
@@ -39,18 +43,11 @@ def sheet(
 ) -> None:
     """Draw a sample from the store, and write the workbook that experts fill in."""
     from judgments_dagster.evaluation.sheets import write_sheet
-    from judgments_dagster.settings import load_settings
-    from judgments_dagster.store.database import open_store
-    from judgments_dagster.store.results import sample_names, stored_judgment
 
-    settings = load_settings()
-    with open_store(settings) as store:
-        if not (names := sample_names(store, size, seed)):
+    with open_corpus() as corpus:
+        if not (names := corpus.sample(size, seed=seed)):
             raise JudgmentsError("The store has no issues yet. Start with `judgments run`.")
-        drawn = (whole for name in names if (whole := stored_judgment(store, name, masked=settings.mask_personal_data)))
-        issues = write_sheet(
-            file, ((whole.stored.name, whole.judgment.text, whole.stored.extraction.issues) for whole in drawn)
-        )
+        issues = write_sheet(file, ((drawn.name, drawn.text, drawn.issues) for drawn in map(corpus.judgment, names)))
     if as_json:
         print_json({"file": file, "judgments": len(names), "issues": issues})
     else:
@@ -59,7 +56,7 @@ def sheet(
 
 @app.command()
 def gold(
-    extractions: Extractions,
+    extractions: FilesOrExtractor,
     lists: Annotated[
         Path, typer.Argument(help="The experts' issues and citations, as CSV or Excel.", show_default=False)
     ],
@@ -80,12 +77,12 @@ def gold(
 
 
 @app.command()
-def runs(first: Extractions, second: Extractions, html: Html = None, as_json: AsJson = False) -> None:
+def runs(first: FilesOrExtractor, second: FilesOrExtractor, html: Html = None, as_json: AsJson = False) -> None:
     """Agreement between two extractions of the same judgments."""
     from judgments_dagster.evaluation.comparison import comparison_tables
 
     complain = Complaints()
-    tables = comparison_tables(_lists(first, complain), {second.name: _lists(second, complain)}, "against")
+    tables = comparison_tables(_lists(first, complain), {Path(second).name: _lists(second, complain)}, "against")
     _present("Agreement between two runs", tables, html, as_json=as_json)
     complain.exit()
 
@@ -118,11 +115,17 @@ def filter_(
     complain.exit()
 
 
-def _lists(folder: Path, complain: Complaints) -> "Lists":
+def _lists(source: str, complain: Complaints) -> "Lists":
     from judgments_dagster.evaluation.comparison import as_lists
     from judgments_dagster.exchange.pairing import read_extractions
 
-    return as_lists({name: file.extraction.issues for name, file in read_extractions(folder, complain)})
+    if Path(source).exists():
+        return as_lists((name, file.extraction.issues) for name, file in read_extractions(Path(source), complain))
+    with open_corpus() as corpus:
+        try:
+            return as_lists((judgment.name, judgment.issues) for judgment in corpus.judgments(extractor=source))
+        except JudgmentsError as error:
+            raise JudgmentsError(f"There is no file or folder {source}. {error}") from None
 
 
 def _present(title: str, tables: list["Table"], html: Path | None, *, as_json: bool) -> None:

@@ -1,14 +1,40 @@
 """The filters that several commands take."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
 
 import typer
 
-Year = Annotated[int | None, typer.Option(min=1900, max=2100, help="Only judgments of this year.")]
-Court = Annotated[str | None, typer.Option(help="Only this court: a place (Napoli, Campania) or a code (V10).")]
-Degree = Annotated[int | None, typer.Option(min=1, max=2, help="Only courts of this degree.")]
-Outcome = Annotated[str | None, typer.Option(help="Only issues in favour of: taxpayer, tax_authority or other.")]
-Subject = Annotated[
-    str | None, typer.Option(help="Only judgments whose subject in the portal's metadata contains this.")
-]
 Limit = Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")]
+_FILTERS = {
+    "year": Annotated[int | None, typer.Option(min=1900, max=2100, help="Only judgments of this year.")],
+    "court": Annotated[str | None, typer.Option(help="Only this court: a place (Napoli, Campania) or a code (V10).")],
+    "degree": Annotated[int | None, typer.Option(min=1, max=2, help="Only courts of this degree.")],
+    "outcome": Annotated[str | None, typer.Option(help="Only issues in favour of: taxpayer, tax_authority or other.")],
+    "subject": Annotated[
+        str | None, typer.Option(help="Only judgments whose subject in the portal's metadata contains this.")
+    ],
+    "extractor": Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="This extractor's issues in place of the current ones. `status` lists them."),
+    ],
+}
+
+
+def with_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer an option for each filter, in place of the command's `**filters`."""
+
+    @wraps(command)
+    def filtered(**arguments: Any) -> None:
+        command(**arguments)
+
+    *own, _ = inspect.signature(command).parameters.values()
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        for name, option in _FILTERS.items()
+    ]
+    filtered.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    filtered.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *added)}
+    return filtered

@@ -2,13 +2,17 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Annotated, Any
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from judgments_dagster.text.printable import UNPRINTABLE
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
@@ -71,28 +75,26 @@ class Complaints:
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int | None], None]]:
     """A bar for each stage on a terminal. In a log, a line now and then."""
-    import time
-
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
+    bars: Progress | None = None
     tasks, logged_at = {}, time.monotonic()
-    with Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    ) as bars:
+    with ExitStack() as shown:
 
         def show(stage: str, done: int, total: int | None) -> None:
-            nonlocal logged_at
-            if stage not in tasks:
-                tasks[stage] = bars.add_task(stage, total=total)
-            bars.update(tasks[stage], completed=done)
-            if not console.is_terminal and time.monotonic() - logged_at > 10:
+            nonlocal bars, logged_at
+            if sys.stderr.isatty():
+                bars = bars or shown.enter_context(_bars())
+                if stage not in tasks:
+                    tasks[stage] = bars.add_task(stage, total=total)
+                bars.update(tasks[stage], completed=done)
+            elif time.monotonic() - logged_at > 10:
                 logged_at = time.monotonic()
                 warn(f"{stage}: {done:,}" + (f" of {total:,}" if total else ""))
 
         yield show
+
+
+def _bars() -> "Progress":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    return Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True)

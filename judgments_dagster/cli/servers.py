@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from judgments_dagster.cli.output import warn
+from judgments_dagster.cli.session import open_corpus
 from judgments_dagster.errors import JudgmentsError
 
 app = typer.Typer()
@@ -63,17 +64,12 @@ def serve(port: Port = 8000) -> None:
     """Open the reading room: a read-only site for searching and reading the issues."""
     import uvicorn
 
-    from judgments_dagster.settings import load_settings
-    from judgments_dagster.store.database import open_store
     from judgments_dagster.web.app import reading_room
 
     _check_free(port)
-    settings = load_settings()
-    with open_store(settings) as store:
+    with open_corpus() as corpus:
         warn(f"The reading room is at http://{_LOOPBACK}:{port}")
-        uvicorn.run(
-            reading_room(store, masked=settings.mask_personal_data), host=_LOOPBACK, port=port, log_level="warning"
-        )
+        uvicorn.run(reading_room(corpus), host=_LOOPBACK, port=port, log_level="warning")
 
 
 def _check_free(port: int) -> None:
@@ -86,7 +82,7 @@ def _check_free(port: int) -> None:
 def _run_with_dagster(module: str, *arguments: str, announcement: str) -> None:
     from sqlalchemy.exc import DBAPIError
 
-    from judgments_dagster.orchestration.instance import configure_dagster, open_instance
+    from judgments_dagster.orchestration.instance import dagster_environment, open_instance
     from judgments_dagster.settings import load_settings
     from judgments_dagster.store.database import open_store
 
@@ -96,13 +92,14 @@ def _run_with_dagster(module: str, *arguments: str, announcement: str) -> None:
             "JUDGMENTS_CELERY_BROKER needs the celery extra. In the project's folder: pip install '.[celery]'"
         )
     with open_store(settings) as store:
-        home = configure_dagster(settings, store)
-        open_instance(store).dispose()
+        environment = os.environ | dagster_environment(settings, store)
+        open_instance(settings, store).dispose()
         warn(f"{announcement}. Files put in {settings.inbox} are processed by themselves. Ctrl-C stops.")
         # A shell ignores SIGINT in a background job, and the child would inherit that and never stop.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         # Dagster works in its own folder, where no dagster.yaml or .env of another project can reach it.
-        with subprocess.Popen([sys.executable, "-W", "ignore", "-m", module, *arguments], cwd=home) as process:
+        command = [sys.executable, "-W", "ignore", "-m", module, *arguments]
+        with subprocess.Popen(command, cwd=environment["DAGSTER_HOME"], env=environment) as process:
             signal.signal(signal.SIGTERM, lambda *_: process.send_signal(signal.SIGINT))
             while process.poll() is None:
                 try:

@@ -33,13 +33,13 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check the citations of extractions against their judgments, paired by file stem."""
-    from judgments_dagster.documents.privacy import mask
     from judgments_dagster.errors import JudgmentsError
     from judgments_dagster.exchange.verified_files import check_files
     from judgments_dagster.exchange.xml import write_xml
     from judgments_dagster.issues import Extraction
     from judgments_dagster.settings import load_settings
     from judgments_dagster.verification import load_whitelist
+    from judgments_dagster.verification.masking import masked_issues
 
     settings, complain, counts = load_settings(), Complaints(), Counter[str]()
     if out and out.resolve() in (
@@ -51,10 +51,7 @@ def verify(
         counts.update(verdict.verdict for verdict in checked.verified.verdicts)
         _report(checked.name, checked.verified.verdicts, as_json=as_json)
         if out:
-            issues = [
-                issue.rewrite_prose(lambda _, prose: mask(prose)) if settings.mask_personal_data else issue
-                for issue in checked.verified.issues
-            ]
+            issues = masked_issues(checked.verified.issues) if settings.mask_personal_data else checked.verified.issues
             extraction = Extraction(extractor=checked.claimed.extraction.extractor, issues=issues)
             out.mkdir(parents=True, exist_ok=True)
             (out / f"{checked.name}.xml").write_bytes(

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +34,8 @@ def read_expert_lists(path: Path) -> dict[str, Lists]:
     return lists
 
 
-def as_lists(extractions: dict[str, list[Issue]]) -> Lists:
-    return {name.casefold(): [item_of(issue) for issue in issues] for name, issues in extractions.items()}
+def as_lists(extractions: Iterable[tuple[str, list[Issue]]]) -> Lists:
+    return {name.casefold(): [item_of(issue) for issue in issues] for name, issues in extractions}
 
 
 def comparison_tables(given: Lists, references: dict[str, Lists], label: str) -> list[Table]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.issues import Extraction
+from judgments_dagster.issues import Issue
 
 Row = dict[str, Any]
 Writer = Callable[[Row], object]
@@ -22,15 +22,18 @@ _ROW_GROUP = 5000
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
-def issue_rows(name: str, identity: Identity, extraction: Extraction, metadata: dict[str, Any]) -> Iterator[Row]:
-    for issue in extraction.issues:
+def issue_rows(
+    name: str, identity: Identity, extractor: str, issues: list[Issue], metadata: dict[str, Any]
+) -> Iterator[Row]:
+    for issue in issues:
         judgment = {
             "judgment": name,
             "issue": issue.id,
             **identity._asdict(),
             "filed_on": identity.filed_on and identity.filed_on.isoformat(),
         }
-        yield judgment | {"extractor": extraction.extractor, **issue.model_dump(exclude={"id"}), **metadata}
+        fields = {name: value for name, value in issue.published().items() if name != "id"}
+        yield judgment | {"extractor": extractor, **fields, **metadata}
 
 
 def write_dataset(

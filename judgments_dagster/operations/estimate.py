@@ -1,10 +1,17 @@
 """Estimates what the pending requests will cost, with the follow-ups that they will lead to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.extraction import replies
+from judgments_dagster.operations.running import execute, open_pipeline
+from judgments_dagster.operations.summary import Failure, failures_of, waiting_in
 from judgments_dagster.provider.request import Request
+from judgments_dagster.settings import Settings
+from judgments_dagster.store.database import Store
+from judgments_dagster.store.figures import spending
 
 # Means of a stand-in model's replies on the paper's judgments; docs/models.md has the method.
 _ISSUES_IN_A_LONG_JUDGMENT = 2.6
@@ -14,11 +21,14 @@ _USUAL_CHARACTERS_PER_TOKEN = 3.5
 
 @dataclass
 class Estimate:
+    judgments: int = 0
     requests: float = 0
     input_tokens: float = 0
     output_tokens: float = 0
     cost_usd: float = 0
     cost_usd_without_cache: float = 0
+    budget_left_usd: float = 0
+    failed: list[Failure] = field(default_factory=list)
 
     def add(self, request: Request[Any]) -> None:
         shared = len(request.messages[0]["content"])
@@ -42,3 +52,16 @@ class Estimate:
         self.output_tokens += received
         self.cost_usd += request.endpoint.cost(sent_tokens, cached_tokens, received)
         self.cost_usd_without_cache += request.endpoint.cost(sent_tokens, 0, received)
+
+
+def dry_run(store: Store, settings: Settings, paths: list[Path], **options: Any) -> Estimate:
+    if not settings.model:
+        raise JudgmentsError(
+            "No model is set, so a run costs nothing. Set JUDGMENTS_MODEL to estimate what one would cost."
+        )
+    estimate = Estimate()
+    with open_pipeline(store, settings, paths, offline=estimate.add, **options) as (pipeline, scope):
+        execute(pipeline, scope)
+    estimate.judgments, estimate.failed = waiting_in(pipeline), failures_of(pipeline)
+    estimate.budget_left_usd = max(0, settings.budget_usd - spending(store)["cost_usd"])
+    return estimate

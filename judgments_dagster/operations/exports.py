@@ -4,35 +4,50 @@ from collections import Counter
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
+from typing import Literal, get_args
 
+from judgments_dagster.documents.privacy import mask
+from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.exchange.datasets import Row, issue_rows, write_dataset
 from judgments_dagster.exchange.graphml import Edge, Node, write_graphml
-from judgments_dagster.exchange.xml import ENGLISH, Dialect, write_xml
+from judgments_dagster.exchange.xml import ENGLISH, ITALIAN, Dialect, write_xml
 from judgments_dagster.extraction.prompts import prompt
+from judgments_dagster.issues import IMPORTED, RULES
 from judgments_dagster.network import queries as network
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.runtime.workers import batched
 from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
-from judgments_dagster.store.results import stored_issues
+from judgments_dagster.store.results import TABLES, stored_issues
 from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.store.splits import assign_splits, splits_of
 from judgments_dagster.verification import load_whitelist
 
+Format = Literal["xml", "jsonl", "csv", "parquet", "graphml"]
+
+
+def export(
+    store: Store, settings: Settings, file_format: Format, path: Path, filters: Filters, *, italian: bool
+) -> dict[str, int]:
+    if file_format not in get_args(Format):
+        raise JudgmentsError(f"The format must be one of {', '.join(get_args(Format))}, not {file_format}")
+    if file_format == "xml":
+        dialect = ITALIAN if italian else ENGLISH
+        return {"files": export_xml(store, path, filters, dialect=dialect, masked=settings.mask_personal_data)}
+    if italian:
+        raise JudgmentsError("Only XML has an Italian form")
+    if file_format == "graphml":
+        return export_graph(store, graph_file(path), filters)
+    return dict(export_dataset(store, settings, path, file_format, filters))
+
 
 def export_xml(
-    store: Store,
-    folder: Path,
-    scope: Scope,
-    filters: Filters | None = None,
-    dialect: Dialect = ENGLISH,
-    *,
-    masked: bool,
+    store: Store, folder: Path, filters: Filters, scope: Scope = EVERYTHING, dialect: Dialect = ENGLISH, *, masked: bool
 ) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     count = 0
-    for stored in stored_issues(store, scope, filters, masked=masked):
+    for stored in stored_issues(store, filters, scope, masked=masked):
         (folder / f"{stored.name}.xml").write_bytes(write_xml(stored.name, stored.identity, stored.extraction, dialect))
         count += 1
     return count
@@ -42,14 +57,16 @@ def export_dataset(store: Store, settings: Settings, folder: Path, file_format: 
     assign_splits(store)
 
     def rows() -> Iterator[tuple[str, Row]]:
-        judgments = stored_issues(store, EVERYTHING, filters, masked=settings.mask_personal_data)
+        judgments = stored_issues(store, filters, masked=settings.mask_personal_data)
         for batch in batched(judgments, 500):
             splits = splits_of(store, [stored.id for stored in batch])
             # One taken in since the export began has no split yet.
             for stored in filter(lambda stored: stored.id in splits, batch):
                 yield from (
                     (splits[stored.id], row)
-                    for row in issue_rows(stored.name, stored.identity, stored.extraction, stored.metadata)
+                    for row in issue_rows(
+                        stored.name, stored.identity, stored.extractor, stored.issues, stored.metadata
+                    )
                 )
 
     return write_dataset(folder, file_format, rows(), _provenance(store, settings, filters))
@@ -63,16 +80,17 @@ def _provenance(store: Store, settings: Settings, filters: Filters) -> dict[str,
     name = f"`{settings.whitelist.name}`" if settings.whitelist else "The built-in one, which is model-written"
     made_with = [
         row.version
-        for row in store.query("select distinct version from issue_lists where version ^@ 'paid:' order by 1")
+        for row in store.query(
+            f"""select distinct e.extractor || ' ' || e.version as version from {TABLES}
+            where e.extractor <> all(:unprompted) and {filters.condition()} order by 1""",
+            unprompted=[RULES, IMPORTED],
+            **filters.parameters,
+        )
     ]
     return {
         "version": version("judgments-dagster"),
         "prompts": f"This release's have the digest `{digest(prompt('system'), prompt('correction'))}`. "
-        + (
-            f"Versions of model, prompts and parser in the store: {', '.join(made_with)}."
-            if made_with
-            else "None was used."
-        ),
+        + (f"Models, and the prompts that they had: {', '.join(made_with)}." if made_with else "None was used."),
         "whitelist": f"{name}: {len(whitelist.principles)} principles, digest `{whitelist.digest}`."
         + (f" Some verdicts were made with another: {', '.join(sorted(judged_by))}." if judged_by else ""),
         "filters": ", ".join(f"{name} {value}" for name, value in filters._asdict().items() if value) or "None",
@@ -81,8 +99,12 @@ def _provenance(store: Store, settings: Settings, filters: Filters) -> dict[str,
     }
 
 
-def export_graph(store: Store, path: Path, filters: Filters) -> Counter[str]:
-    counts = Counter[str]()
+def graph_file(path: Path) -> Path:
+    return path / "citations.graphml" if path.is_dir() or not path.suffix else path
+
+
+def export_graph(store: Store, path: Path, filters: Filters) -> dict[str, int]:
+    counts = {"nodes": 0, "edges": 0}
 
     def counted() -> Iterator[Node | Edge]:
         for element in _graph(store, filters):
@@ -95,11 +117,11 @@ def export_graph(store: Store, path: Path, filters: Filters) -> Counter[str]:
 
 def _graph(store: Store, filters: Filters) -> Iterator[Node | Edge]:
     judgments = set()
-    for stored in stored_issues(store, EVERYTHING, filters, masked=True):
+    for stored in stored_issues(store, filters, masked=True):
         judgments.add(stored.name)
         place = {"court": stored.identity.court, "year": stored.identity.year}
         yield Node(stored.name, {"label": stored.name, "kind": "judgment", **place})
-        for issue in stored.extraction.issues:
+        for issue in stored.issues:
             yield Node(
                 f"{stored.name}#{issue.id}",
                 {"label": issue.text, "kind": "issue", "in_favour_of": issue.in_favour_of, **place},
@@ -111,7 +133,9 @@ def _graph(store: Store, filters: Filters) -> Iterator[Node | Edge]:
             yield Edge(source.source, source.cited_judgment, {"relation": "is"})
     for edge in network.graph_edges(store, filters):
         if edge.name in judgments:
-            yield Edge(f"{edge.name}#{edge.issue}", edge.source, {"relation": "cites", "reason": edge.reason})
+            yield Edge(
+                f"{edge.name}#{edge.issue}", edge.source, {"relation": "cites", "reason": mask(edge.reason or "")}
+            )
     for appeal in network.graph_appeals(store):
         if {appeal.appeal, appeal.reviewed} <= judgments:
             yield Edge(appeal.appeal, appeal.reviewed, {"relation": "reviews"})

@@ -5,6 +5,7 @@ from typing import Any
 from judgments_dagster.network import queries as network
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
+from judgments_dagster.store.results import TABLES
 from judgments_dagster.verification.whitelist import UNLISTED
 
 
@@ -13,13 +14,14 @@ def corpus_overview(store: Store) -> dict[str, Any]:
         f"coalesce(sum((f.figures -> '{name}')::int), 0) as {name}"
         for name in ("issues", "kept", "repaired", "removed")
     )
-    totals = f"""select count(*) as judgments, count(distinct j.court) as courts, {sums} from filtered_citations f
-        join judgments j on j.id = f.judgment_id"""
+    totals = f"""select count(*) as judgments, count(distinct j.court) as courts, {sums} from {TABLES}
+        where e.is_current"""
     years = f"""select j.year, {network.OUTCOMES} from searchable_issues e join judgments j on j.id = e.judgment_id
-        group by 1 order by 1"""
+        where e.is_current group by 1 order by 1"""
     unlisted = """select lower(claim) as claim, count(*) as judgments, (select name from judgments
         where id = min(judgment_id)) as example
-        from principle_claims where bearing = :unlisted group by 1 order by 2 desc, 1 limit 15"""
+        from principle_claims where bearing = :unlisted
+        and extraction_id in (select id from extractions where is_current) group by 1 order by 2 desc, 1 limit 15"""
     return {
         "totals": store.query(totals)[0],
         "years": store.query(years),

@@ -1,24 +1,25 @@
 """The Dagster instance that commands, the UI and workers share: its history lives beside the product's tables."""
 
 import logging
-import os
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import yaml
 from dagster import DagsterInstance
+from dagster._core.instance.ref import InstanceRef
 
 from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import Store, ensure_schema
 from judgments_dagster.store.live_runs import present
 
+BATCH_VARIABLE, EVENTS_A_BATCH = "DAGSTER_EVENT_BATCH_SIZE", "500"
 _SCHEMA = "dagster"
 _URL_VARIABLE = "JUDGMENTS_DAGSTER_STORAGE"  # so that no password is written to a file
 
 
-def configure_dagster(settings: Settings, store: Store) -> Path:
-    """Writes dagster.yaml and points this process, and those that it starts, at it."""
+def dagster_environment(settings: Settings, store: Store) -> dict[str, str]:
+    """Writes dagster.yaml, and returns the variables that point a Dagster process at it."""
     home = settings.home / "dagster"
     home.mkdir(mode=0o700, exist_ok=True)
     settings.inbox.mkdir(exist_ok=True)
@@ -27,27 +28,25 @@ def configure_dagster(settings: Settings, store: Store) -> Path:
     with tempfile.NamedTemporaryFile("w", dir=home, delete=False) as draft:
         draft.write("# Written anew by each judgments command.\n" + yaml.safe_dump(_configuration(settings)))
     Path(draft.name).replace(home / "dagster.yaml")
-    os.environ.update(
-        DAGSTER_HOME=str(home),
-        DAGSTER_EVENT_BATCH_SIZE="500",
-        JUDGMENTS_HOME=str(settings.home),
-        # dagster-postgres works only with psycopg2.
-        **{
-            _URL_VARIABLE: store.url_for("psycopg2", _SCHEMA)
-            .render_as_string(hide_password=False)
-            .replace("+-c", "%20-c")
-        },
-    )
-    if settings.whitelist:
-        os.environ["JUDGMENTS_WHITELIST"] = str(settings.whitelist)
-    return home
+    # dagster-postgres works only with psycopg2.
+    url = store.url_for("psycopg2", _SCHEMA).render_as_string(hide_password=False).replace("+-c", "%20-c")
+    return {
+        "DAGSTER_HOME": str(home),
+        "JUDGMENTS_HOME": str(settings.home),
+        **({"JUDGMENTS_WHITELIST": str(settings.whitelist)} if settings.whitelist else {}),
+        BATCH_VARIABLE: EVENTS_A_BATCH,
+        _URL_VARIABLE: url,
+    }
 
 
-def open_instance(store: Store) -> DagsterInstance:
+def open_instance(settings: Settings, store: Store) -> DagsterInstance:
+    """Leaves this process's environment alone, since it may have other stores open."""
+    environment = dagster_environment(settings, store)
+    storage = {"storage": {"postgres": {"postgres_url": environment[_URL_VARIABLE]}}}
     logging.getLogger("alembic").setLevel(logging.ERROR)
     # Dagster creates its tables when it first opens, which two processes must not do at once.
     with present(store, "opening dagster"):
-        return DagsterInstance.get()
+        return DagsterInstance.from_ref(InstanceRef.from_dir(environment["DAGSTER_HOME"], overrides=storage))
 
 
 def _configuration(settings: Settings) -> dict[str, Any]:

@@ -1,24 +1,34 @@
 """Runs a pipeline through Dagster in this process, so that the run shows in the UI."""
 
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from dagster._core.errors import DagsterExecutionInterruptedError
 from sqlalchemy.exc import DBAPIError
 
 from judgments_dagster.definitions import defs
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.orchestration.instance import configure_dagster, open_instance
+from judgments_dagster.orchestration.instance import BATCH_VARIABLE, EVENTS_A_BATCH, open_instance
+from judgments_dagster.orchestration.names import OP_PREFIX, SELECTION_TAG
+from judgments_dagster.stages.catalogue import JOB_STAGES
 from judgments_dagster.stages.pipeline import Pipeline
-from judgments_dagster.stages.tables import JOB_STAGES, OP_PREFIX, SELECTION_TAG
 from judgments_dagster.store.live_runs import present
 from judgments_dagster.store.scope import Scope
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_ONE_RUN = threading.Lock()
 
 
 def launch(pipeline: Pipeline, scope: Scope) -> None:
     job_name = next((name for name, stages in JOB_STAGES.items() if stages == pipeline.stages), None)
     job = defs.resolve_job_def(job_name or "process_files")
-    configure_dagster(pipeline.settings, pipeline.store)
-    with open_instance(pipeline.store) as instance, present(pipeline.store, pipeline.run_id):
+    with (
+        _batching_events(),
+        open_instance(pipeline.settings, pipeline.store) as instance,
+        present(pipeline.store, pipeline.run_id),
+    ):
         # Keeps a connection open. Otherwise each event opens its own.
         instance.optimize_for_webserver(statement_timeout=0, pool_recycle=3600, max_overflow=10)
         try:
@@ -34,6 +44,19 @@ def launch(pipeline: Pipeline, scope: Scope) -> None:
             raise KeyboardInterrupt from None
         except Exception as error:
             raise _first_cause(error) from None
+
+
+@contextmanager
+def _batching_events() -> Iterator[None]:
+    """Dagster reads this setting only from the environment, so the runs of one process take turns with it."""
+    with _ONE_RUN:
+        was_set = BATCH_VARIABLE in os.environ
+        os.environ.setdefault(BATCH_VARIABLE, EVENTS_A_BATCH)
+        try:
+            yield
+        finally:
+            if not was_set:
+                del os.environ[BATCH_VARIABLE]
 
 
 def _first_cause(error: BaseException) -> BaseException:

@@ -5,16 +5,18 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from judgments_dagster.citations import find_citations
+from judgments_dagster.documents.identity import Identity
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.issues import Issue
 from judgments_dagster.network.nodes import SourceNode, node_of
+from judgments_dagster.search.shares import SAMPLE
+from judgments_dagster.search.words import facet, plain_words
 from judgments_dagster.store import results
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
-from judgments_dagster.text.folding import NOT_A_WORD, fold, unaccent
+from judgments_dagster.text.folding import fold, unaccent
 
 MAX_QUERY_CHARACTERS = 2000
-_SAMPLE = 20_000  # issues from which the words' shares are estimated
 _SCORED = 2400  # issues scored for one query, at most
 _COMBINED_WORDS = 6
 _SATURATION, _LENGTH_WEIGHT = 2.0, 0.75  # BM25's k1 and b
@@ -25,63 +27,41 @@ _USUAL_JUDGMENT, _PREFIX = 9000, 6  # characters
 _RANKING = f"""
     with candidates as (select row, max(relies) as relies from (({{candidates}})) c group by row),
     best as (
-        select s.judgment_id, s.issue, c.relies * :bonus + coalesce((
+        select s.extraction_id, s.judgment_id, s.issue, c.relies * :bonus + coalesce((
             select sum(
                 (cast(:weights as float[]))[array_position(cast(:words as text[]), w.lexeme)] * cardinality(w.positions)
                 / (cardinality(w.positions)
                    + {_SATURATION} * ({1 - _LENGTH_WEIGHT} + {_LENGTH_WEIGHT} * s.length / :length)))
             from unnest(ts_filter(setweight(s.words, 'A', cast(:words as text[])), array['a']::"char"[])) w
         ), 0) as score
-        from candidates c join searchable_issues s on s.ctid = c.row order by score desc, 1, 2 limit :limit)
+        from candidates c join searchable_issues s on s.ctid = c.row order by score desc, 2, 3 limit :limit)
     select best.issue, best.score, {results.COLUMNS}, {results.BODY} as body
-    from {results.TABLES} join best on best.judgment_id = j.id join extracted_text t on t.judgment_id = j.id
+    from {results.TABLES} join best on best.extraction_id = e.id join extracted_text t on t.judgment_id = j.id
     order by score desc, j.name, best.issue"""
 
 
 class Hit(NamedTuple):
-    stored: results.StoredIssues
+    judgment: str  # its name
     issue: Issue
     score: float
-
-
-def plain_words(text: str) -> str:
-    """Lower case, no accents and no punctuation, so that "nullità" is "nullita" and "546/1992" is two words."""
-    return NOT_A_WORD.sub(" ", unaccent(fold(text))).strip()
-
-
-def facet(court_or_year: str | int) -> str:
-    """A word that no text has. It lets the index narrow a search, which is quicker than filtering what it finds."""
-    return f"@{court_or_year}"
-
-
-def update_word_shares(store: Store) -> None:
-    """Estimates them again once the index has grown or shrunk by a tenth."""
-    issues = store.query("select count(*) from searchable_issues")[0][0]
-    known = store.query("select issues from word_shares where word = ''")
-    if not issues or (known and issues > 200 and abs(issues - known[0].issues) < known[0].issues / 10):
-        return
-    sample = f"""select words, length
-        from searchable_issues tablesample system ({min(100, 100 * _SAMPLE / issues)}) repeatable (1)"""
-    store.query(
-        f"""lock table word_shares in exclusive mode; delete from word_shares;
-        with sample as (select count(*) as size, avg(length) as length from ({sample}) s)
-        insert into word_shares select word, ndoc::real / size, {issues}
-        from ts_stat('select words from ({sample}) s'), sample
-        union all select '', length, {issues} from sample where size > 0"""
-    )
+    identity: Identity
+    extractor: str
+    metadata: dict[str, Any]  # the portal's
 
 
 def search(store: Store, query: str, filters: Filters, limit: int, *, masked: bool) -> list[Hit]:
     """Best first. If the query cites sources that issues rely on, only those issues are ranked."""
     if len(query) > MAX_QUERY_CHARACTERS:
         raise JudgmentsError(f"The query is longer than the limit of {MAX_QUERY_CHARACTERS:,} characters")
+    if limit < 1:
+        raise JudgmentsError(f"The limit must be 1 or more, not {limit}")
     words = store.query(
         """select w.lexeme as word, coalesce(s.share, 0.5 / least(total.issues, :sample)) as share, total.issues,
             total.share as length
         from unnest(to_tsvector('italian', :words)) w left join word_shares s on s.word = w.lexeme, word_shares total
         where total.word = '' order by 2, 1 limit 40""",
         words=plain_words(query),
-        sample=_SAMPLE,
+        sample=SAMPLE,
     )
     citations = [citation for citation in find_citations(query) if citation.id]
     nodes = [node for citation in citations if (node := node_of(citation))]
@@ -118,7 +98,11 @@ def search(store: Store, query: str, filters: Filters, limit: int, *, masked: bo
     hits = []
     for score, row in sorted(scored, key=lambda pair: -pair[0])[:limit]:
         stored = results.from_row(row, masked=masked)
-        hits += [Hit(stored, issue, score) for issue in stored.extraction.issues if issue.id == row.issue]
+        hits += [
+            Hit(stored.name, issue, score, stored.identity, stored.extractor, stored.metadata)
+            for issue in stored.issues
+            if issue.id == row.issue
+        ]
     return hits
 
 
@@ -134,8 +118,8 @@ def _relying_on(nodes: list[SourceNode], source: str, parameters: dict[str, Any]
     """An act cited without an article stands for all its articles."""
     parameters["sources"] = [node.source for node in nodes if node.source != node.work]
     parameters["works"] = [node.work for node in nodes if node.source == node.work]
-    edges = "select judgment_id, issue from citation_edges where source = any(:sources) or work = any(:works)"
-    return f"""select s.ctid as row, 1 as relies from {source} and (s.judgment_id, s.issue) in ({edges})
+    edges = "select extraction_id, issue from citation_edges where source = any(:sources) or work = any(:works)"
+    return f"""select s.ctid as row, 1 as relies from {source} and (s.extraction_id, s.issue) in ({edges})
         limit {_SCORED // 2}"""
 
 

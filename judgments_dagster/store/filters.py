@@ -1,11 +1,23 @@
 """The filters that search, the network and the exports share."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.documents.sides import SIDES
 from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.store.database import Store
 from judgments_dagster.text.folding import name_key
+
+
+class FilterOptions(TypedDict, total=False):
+    """The fields of `Filters`, as keywords."""
+
+    year: int | None
+    court: str | None
+    degree: int | None
+    outcome: str | None
+    subject: str | None
+    extractor: str | None
 
 
 class Filters(NamedTuple):
@@ -14,10 +26,14 @@ class Filters(NamedTuple):
     degree: int | None = None
     outcome: str | None = None  # whom the issue favours
     subject: str | None = None  # part of the subject in the portal's metadata
+    extractor: str | None = None  # whose issues, in place of the current ones
 
     def condition(self, issues: str | None = None) -> str:
-        """SQL on `judgments j` and, if named, on a table with a row for each issue. It takes `parameters`."""
+        """SQL on `judgments j` and on `extractions e` or the named table of issues. It takes `parameters`."""
+        extraction = f"{issues}.extraction_id" if issues else "e.id"
         conditions = {
+            f"{issues or 'e'}.is_current": not self.extractor,
+            f"{extraction} in (select id from extractions where extractor = :extractor)": self.extractor,
             "j.year = :year": self.year,
             "j.court = any(:courts)": self.court,
             "j.degree = :degree": self.degree,
@@ -25,7 +41,7 @@ class Filters(NamedTuple):
             "j.name in (select name from portal_metadata where strpos(lower(subject), "
             "lower(:subject)) > 0)": self.subject,
         }
-        return " and ".join(["true", *(sql for sql, value in conditions.items() if value)])
+        return " and ".join(sql for sql, value in conditions.items() if value)
 
     def restrict(self, table: str, alias: str) -> str:
         """SQL from `from` to the end of `where`, for a table with a row for each issue."""
@@ -37,6 +53,18 @@ class Filters(NamedTuple):
         if self.outcome and self.outcome not in SIDES:
             raise JudgmentsError(f"The outcome must be one of {', '.join(SIDES)}, not {self.outcome}")
         return self._asdict() | {"courts": _court_codes(self.court) if self.court else None}
+
+
+def checked_filters(store: Store, options: FilterOptions) -> Filters:
+    """Refuses a mistyped filter before anything is written, where it would otherwise just match nothing."""
+    filters = Filters(**options)
+    parameters = filters.parameters
+    if filters.extractor and not store.query(
+        "select 1 from extractions where extractor = :extractor limit 1", **parameters
+    ):
+        known = ", ".join(row.extractor for row in store.query("select distinct extractor from extractions order by 1"))
+        raise JudgmentsError(f"No extractor is known as {filters.extractor}. This store has: {known or 'none yet'}.")
+    return filters
 
 
 def _court_codes(written: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Stores the portal's metadata, by judgment name, whether or not the judgment is here yet."""
+"""Stores the portal's metadata, by judgment name, whether or not the judgment is here yet, unless it was removed."""
 
 import json
 from collections.abc import Iterable
@@ -19,6 +19,7 @@ def save_metadata(store: Store, records: Iterable[dict[str, Any]]) -> int:
                 connection,
                 """insert into portal_metadata select *
                 from jsonb_populate_recordset(null::portal_metadata, cast(:records as jsonb))
+                where name not in (select name from removed_judgments)
                 on conflict (name) do update set (subject, value_eur, outcome, link) = (
                     coalesce(excluded.subject, portal_metadata.subject),
                         coalesce(excluded.value_eur, portal_metadata.value_eur),

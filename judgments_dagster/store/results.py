@@ -1,88 +1,130 @@
 """Reads filtered issues back, for exports and pages."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from judgments_dagster.documents.identity import Identity
-from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.privacy import mask
 from judgments_dagster.documents.sections import Sections
-from judgments_dagster.issues import Extraction
+from judgments_dagster.documents.sides import Side
+from judgments_dagster.issues import Extraction, Issue
 from judgments_dagster.store.database import Row, Store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.verification import Verdict
+from judgments_dagster.verification.masking import masked_issues, masked_verdicts
 
-COLUMNS = """j.id, j.name, j.court, j.number, j.year, j.filed_on, cast(f.data -> 'extraction' as text) as extraction,
+COLUMNS = """j.id, j.name, j.court, j.number, j.year, j.filed_on,
+    (select cast(jsonb_build_object('extractor', e.extractor,
+        'issues', coalesce(jsonb_agg(i.data order by i.place), '[]')) as text)
+     from filtered_issues i where i.extraction_id = e.id) as extraction,
     m.subject, cast(m.value_eur as float) as value_eur, m.outcome as portal_outcome, m.link"""
+TABLES = """judgments j join extractions e on e.judgment_id = j.id join filtered_citations f on f.extraction_id = e.id
+    left join portal_metadata m on m.name = j.name"""
 # The text of `extracted_text t` without its cover.
-BODY = "substr(t.data #>> array['judgment', 'text'], cast(t.data #>> array['judgment', 'sections', '0'] as int) + 1)"
-TABLES = "judgments j join filtered_citations f on f.judgment_id = j.id left join portal_metadata m on m.name = j.name"
+BODY = """(select substr(d.text, cast(t.data #>> array['sections', 'facts'] as int) + 1) from documents d
+    where d.judgment_id = t.judgment_id and d.is_current)"""
+_WHOLE = f"""select {COLUMNS}, d.text, d.page_starts, t.data as structure, f.verdicts, f.figures,
+        e.document_id <> d.id as from_earlier_version
+    from {TABLES} join extracted_text t on t.judgment_id = j.id
+    join documents d on d.judgment_id = j.id and d.is_current"""
 
 
-class StoredIssues(NamedTuple):
-    id: int
+@dataclass
+class StoredIssues:
+    """One extractor's filtered issues of a judgment."""
+
+    id: int = field(repr=False)
     name: str
     identity: Identity
-    extraction: Extraction
-    metadata: dict[str, Any]
+    extractor: str
+    issues: list[Issue] = field(repr=False)
+    metadata: dict[str, Any]  # the portal's
+
+    @property
+    def extraction(self) -> Extraction:
+        return Extraction(extractor=self.extractor, issues=self.issues)
 
 
-def stored_issues(
-    store: Store, scope: Scope = EVERYTHING, filters: Filters | None = None, *, masked: bool
-) -> Iterator[StoredIssues]:
+@dataclass
+class StoredJudgment(StoredIssues):
+    """The same with the text, into which references and verdicts point."""
+
+    text: str = field(repr=False)
+    page_starts: list[int]
+    sections: Sections
+    outcome: Side
+    verdicts: list[Verdict] = field(repr=False)
+    against_ruling: bool  # every issue favours the side that lost
+    from_earlier_version: bool  # the text has been replaced since the issues were made
+
+
+Stored = TypeVar("Stored", bound=StoredIssues)
+
+
+def stored_issues(store: Store, filters: Filters, scope: Scope = EVERYTHING, *, masked: bool) -> Iterator[StoredIssues]:
     """Streams the judgments that pass the filters, each with the issues that do."""
-    filters = filters or Filters()
     sql = f"select {COLUMNS} from {TABLES} where {scope.condition} and {filters.condition()} order by j.name"
-    for row in store.stream(sql, **scope.parameters, **filters.parameters):
-        stored = from_row(row, masked=masked)
-        if filters.outcome:
-            stored.extraction.issues = [
-                issue for issue in stored.extraction.issues if issue.in_favour_of == filters.outcome
-            ]
-        if stored.extraction.issues or not filters.outcome:
+    rows = store.stream(sql, **scope.parameters, **filters.parameters)
+    return _with_outcome((from_row(row, masked=masked) for row in rows), filters.outcome)
+
+
+def stored_judgments(store: Store, filters: Filters, *, masked: bool) -> Iterator[StoredJudgment]:
+    rows = store.stream(f"{_WHOLE} where {filters.condition()} order by j.name", **filters.parameters)
+    return _with_outcome((_whole(row, masked=masked) for row in rows), filters.outcome)
+
+
+def stored_judgment(store: Store, name: str, filters: Filters, *, masked: bool) -> StoredJudgment | None:
+    rows = store.query(f"{_WHOLE} where j.name = :name and {filters.condition()}", name=name, **filters.parameters)
+    return _whole(rows[0], masked=masked) if rows else None
+
+
+def _with_outcome(judgments: Iterator[Stored], outcome: str | None) -> Iterator[Stored]:
+    for stored in judgments:
+        stored.issues = [issue for issue in stored.issues if not outcome or issue.in_favour_of == outcome]
+        if stored.issues or not outcome:
             yield stored
 
 
 def from_row(row: Row, *, masked: bool) -> StoredIssues:
     extraction = Extraction.model_validate_json(row.extraction)
+    issues = extraction.issues
     if masked and mask(as_prose := row.extraction.replace("\\", " ")) != as_prose:
-        extraction.issues = [issue.rewrite_prose(lambda _, prose: mask(prose)) for issue in extraction.issues]
+        issues = masked_issues(issues)
     metadata = {name: getattr(row, name) for name in ("subject", "value_eur", "portal_outcome", "link")}
-    return StoredIssues(row.id, row.name, Identity(row.court, row.number, row.year, row.filed_on), extraction, metadata)
+    identity = Identity(row.court, row.number, row.year, row.filed_on)
+    return StoredIssues(row.id, row.name, identity, extraction.extractor, issues, metadata)
 
 
-class WholeJudgment(NamedTuple):
-    stored: StoredIssues
-    judgment: Judgment
-    outcome: str
-    verdicts: list[Verdict]
-    against_ruling: bool
+def _whole(row: Row, *, masked: bool) -> StoredJudgment:
+    verdicts = [Verdict(**verdict) for verdict in row.verdicts]
+    return StoredJudgment(
+        **vars(from_row(row, masked=masked)),
+        text=mask(row.text) if masked else row.text,
+        page_starts=row.page_starts,
+        sections=Sections(**row.structure["sections"]),
+        outcome=row.structure["outcome"],
+        verdicts=masked_verdicts(verdicts) if masked else verdicts,
+        against_ruling=bool(row.figures["against_ruling"]),
+        from_earlier_version=row.from_earlier_version,
+    )
 
 
-def stored_judgment(store: Store, name: str, *, masked: bool) -> WholeJudgment | None:
-    sql = f"""select {COLUMNS}, t.data as text, f.data -> 'verdicts' as verdicts, f.figures
-        from {TABLES} join extracted_text t on t.judgment_id = j.id where j.name = :name"""
-    for row in store.query(sql, name=name):
-        hide = mask if masked else str
-        text = row.text["judgment"]
-        judgment = Judgment(hide(text["text"]), text["page_starts"], Sections(*text["sections"]))
-        verdicts = [Verdict(**verdict | {"text": hide(verdict["text"])}) for verdict in row.verdicts]
-        return WholeJudgment(
-            from_row(row, masked=masked), judgment, row.text["outcome"], verdicts, bool(row.figures["against_ruling"])
-        )
-    return None
+def count_judgments(store: Store, name: str | None = None) -> int:
+    """Of those that can be read, since they have been through the filter."""
+    sql = f"select count(*) from {TABLES} where e.is_current" + (" and j.name = :name" if name is not None else "")
+    return int(store.query(sql, name=name)[0][0])
 
 
 def pdf_files(store: Store, name: str) -> list[tuple[str, str]]:
-    """The paths at which the judgment's PDF was seen, the likeliest first, each with the hash that it had."""
-    sql = """select f.path, f.file_hash from judgments j join files f on f.judgment_id = j.id
-        join raw_pdfs r on r.judgment_id = j.id
-        where j.name = :name and r.data -> 'is_pdf' = 'true' order by f.path <> j.path, f.path"""
+    """The paths at which the PDF of the current text was seen, the likeliest first, each with the hash that it had."""
+    sql = """select f.path, f.file_hash from judgments j join documents d on d.judgment_id = j.id
+        join files f on f.document_id = d.id
+        where j.name = :name and d.is_current and d.is_pdf order by f.path <> d.path, f.path"""
     return [(row.path, row.file_hash) for row in store.query(sql, name=name)]
 
 
 def sample_names(store: Store, size: int, seed: int) -> list[str]:
-    sql = """select j.name from judgments j join filtered_citations f on f.judgment_id = j.id
-        order by md5(:seed || j.name) limit :size"""
+    sql = f"select j.name from {TABLES} where e.is_current order by md5(:seed || j.name) limit :size"
     return [row.name for row in store.query(sql, seed=f"{seed}:", size=size)]

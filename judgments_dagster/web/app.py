@@ -21,6 +21,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from judgments_dagster.citations import find_citations
+from judgments_dagster.corpus import Corpus
 from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.documents.files import exists
 from judgments_dagster.documents.highlight import highlight_passage
@@ -31,10 +32,9 @@ from judgments_dagster.network import queries as network
 from judgments_dagster.network.nodes import source_node
 from judgments_dagster.operations.overview import corpus_overview
 from judgments_dagster.runtime.workers import process_pool
-from judgments_dagster.search import ranking as search
 from judgments_dagster.store import results
-from judgments_dagster.store.database import Store, explain
-from judgments_dagster.store.filters import Filters
+from judgments_dagster.store.database import explain
+from judgments_dagster.store.filters import FilterOptions
 from judgments_dagster.text.printable import UNPRINTABLE
 from judgments_dagster.web.text import paragraphs
 
@@ -55,14 +55,14 @@ _TEMPLATES.globals |= {
 }
 
 
-def reading_room(store: Store, *, masked: bool) -> Starlette:
-    pages = _Pages(store, masked)
+def reading_room(corpus: Corpus) -> Starlette:
+    pages = _Pages(corpus)
 
     @asynccontextmanager
     async def with_renderer(_: Starlette) -> AsyncIterator[dict[str, Any]]:
         with process_pool(1) as pool:
             pool.schedule(
-                highlight_passage, ([], 0, "", ""), {"masked": masked}
+                highlight_passage, ([], 0, "", ""), {"masked": pages.masked}
             )  # so that the first click finds it started
             yield {"renderer": pool}
 
@@ -86,8 +86,8 @@ def reading_room(store: Store, *, masked: bool) -> Starlette:
 
 
 class _Pages:
-    def __init__(self, store: Store, masked: bool) -> None:
-        self.store, self.masked = store, masked
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus, self.store, self.masked = corpus, corpus.store, corpus.settings.mask_personal_data
         self._overview: dict[str, Any] = {}
         self._overview_until = 0.0
 
@@ -100,15 +100,15 @@ class _Pages:
 
     def search(self, request: Request) -> Response:
         query = _text(request, "q") or ""
-        filters = Filters(
-            _number(request, "year"),
-            _text(request, "court"),
-            _number(request, "degree"),
-            _text(request, "outcome"),
-            _text(request, "subject"),
+        filters = FilterOptions(
+            year=_number(request, "year"),
+            court=_text(request, "court"),
+            degree=_number(request, "degree"),
+            outcome=_text(request, "outcome"),
+            subject=_text(request, "subject"),
         )
         limit = min(_number(request, "limit") or _PAGE, 8 * _PAGE)
-        hits = search.search(self.store, query, filters, limit, masked=self.masked) if query else []
+        hits = self.corpus.search(query, limit=limit, **filters) if query else []
         more = (
             f"/search?{urlencode({**request.query_params, 'limit': limit + _PAGE})}#hit-{limit}"
             if len(hits) == limit < 8 * _PAGE
@@ -118,25 +118,25 @@ class _Pages:
 
     def judgment(self, request: Request) -> Response:
         whole, start, end = self._passage(request)
-        pdfs = results.pdf_files(self.store, whole.stored.name)
+        pdfs = results.pdf_files(self.store, whole.name)
         return _render(
             "judgment.html",
-            **whole._asdict(),
+            judgment=whole,
             start=start,
             end=end,
-            paragraphs=paragraphs(whole.judgment, start, end),
-            page=bisect_right(whole.judgment.page_starts, start),
+            paragraphs=paragraphs(whole.text, whole.sections, start, end),
+            page=bisect_right(whole.page_starts, start),
             has_pdf=bool(pdfs),
             pdf_found=any(exists(path) for path, _ in pdfs),
-            related=network.related_judgments(self.store, whole.stored.name),
+            related=network.related_judgments(self.store, whole.name),
         )
 
     def passage(self, request: Request) -> Response:
         whole, start, end = self._passage(request)
-        text, starts = whole.judgment.text, [*whole.judgment.page_starts, len(whole.judgment.text) + 1]
+        text, starts = whole.text, [*whole.page_starts, len(whole.text) + 1]
         page = bisect_right(starts, start) - 1
         arguments = (
-            results.pdf_files(self.store, whole.stored.name),
+            results.pdf_files(self.store, whole.name),
             page,
             text[starts[page] : start],
             text[start : min(end, starts[page + 1])],
@@ -150,28 +150,29 @@ class _Pages:
         return Response(png, media_type="image/png", headers=_HEADERS)
 
     def source(self, request: Request) -> Response:
-        found = network.find_source(self.store, _text(request, "id") or "")
+        found = self.corpus.source(_text(request, "id") or "")
         offset = _number(request, "offset") or 0
-        years = network.use_by_year(self.store, found.source, Filters())
         relying = network.relying_issues(self.store, found.source, _PAGE, offset)
         return _render(
             "source.html",
             source=found,
-            years=years,
+            years=found.by_year,
             relying=relying,
             offset=offset,
             page_size=_PAGE,
-            neighbours=network.cited_with(self.store, found.source, Filters(), 10),
+            neighbours=found.cited_with,
             in_force_on=(filed_on := next((row.filed_on for row in relying if row.filed_on), None)),
             link=next((citation.link(filed_on) for citation in find_citations(found.label)), None),
-            in_corpus=found.cited_name and results.stored_judgment(self.store, found.cited_name, masked=self.masked),
+            in_corpus=found.cited_name and found.cited_name in self.corpus,
         )
 
-    def _passage(self, request: Request) -> tuple[results.WholeJudgment, int, int]:
+    def _passage(self, request: Request) -> tuple[results.StoredJudgment, int, int]:
         name = UNPRINTABLE.sub("", request.path_params["name"])
-        if not (whole := results.stored_judgment(self.store, name, masked=self.masked)):
-            raise HTTPException(404, f"There is no judgment named {name}.")
-        start, end = (min(_number(request, bound) or 0, len(whole.judgment.text)) for bound in ("start", "end"))
+        try:
+            whole = self.corpus.judgment(name)
+        except JudgmentsError as error:
+            raise HTTPException(404, str(error)) from None
+        start, end = (min(_number(request, bound) or 0, len(whole.text)) for bound in ("start", "end"))
         return whole, start, max(start, end)
 
 

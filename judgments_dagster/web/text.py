@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from judgments_dagster.documents.judgment import Judgment
+from judgments_dagster.documents.sections import Sections
 
 # Lines are wrapped where the page ended. A paragraph ends with a stop, or is a heading in capitals.
 _PARAGRAPH_END = re.compile(
@@ -19,9 +19,9 @@ class Paragraph(NamedTuple):
     after: str
 
 
-def paragraphs(judgment: Judgment, start: int, end: int) -> list[Paragraph]:
-    text, cover_end = judgment.text, judgment.sections.facts
-    cuts = {0, *judgment.sections, len(text), *(match.end() for match in _PARAGRAPH_END.finditer(text, cover_end))}
+def paragraphs(text: str, sections: Sections, start: int, end: int) -> list[Paragraph]:
+    cover_end = sections.facts
+    cuts = {0, *sections, len(text), *(match.end() for match in _PARAGRAPH_END.finditer(text, cover_end))}
     laid_out = []
     for first, last in pairwise(sorted(cut for cut in cuts if not start < cut < end)):
         kind = (

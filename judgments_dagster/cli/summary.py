@@ -1,0 +1,94 @@
+"""Prints a run's closing summary, and sets the exit status."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from judgments_dagster.cli.output import print_json, say, warn
+from judgments_dagster.cli.session import running
+
+if TYPE_CHECKING:
+    from judgments_dagster.corpus import Corpus
+    from judgments_dagster.operations.summary import Failure, RunSummary
+    from judgments_dagster.settings import Settings
+    from judgments_dagster.stages.runner import Progress
+
+
+def run_and_summarize(
+    work: Callable[["Corpus", "Progress"], "RunSummary"], *, as_json: bool, out: Path | None = None
+) -> None:
+    from judgments_dagster.operations.summary import RunCutShort
+
+    stop = None
+    with running() as (corpus, progress):
+        try:
+            summary = work(corpus, progress)
+        except RunCutShort as error:
+            summary, stop = error.summary, error
+    name_failures(summary.failed)
+    for conflict in summary.conflicts:
+        warn(
+            f"Conflict: {conflict.path} differs from the stored {conflict.claims}, and is kept as {conflict.stored_as}"
+        )
+    if as_json:
+        print_json({name: value for name, value in vars(summary).items() if name not in ("failed", "conflicts")})
+    else:
+        for label, line in _lines(summary, out):
+            say(f"{label:<10} {line}")
+        for line in _advice(summary, corpus.settings):
+            say(line)
+    if stop:
+        raise stop
+    raise typer.Exit(bool(summary.failures))
+
+
+def name_failures(failed: Iterable["Failure"]) -> None:
+    for failure in failed:
+        warn(f"Failed: {failure}")
+
+
+def _lines(summary: "RunSummary", out: Path | None) -> Iterator[tuple[str, str]]:
+    yield "Judgments", f"{summary.judgments:,}"
+    yield "Issues", f"{summary.issues:,}"
+    yield "Citations", f"{summary.kept:,} kept, {summary.repaired:,} repaired, {summary.removed:,} removed"
+    yield "Failures", f"{summary.failures:,}"
+    yield "Cost", f"{summary.cost_usd:.4f} USD in {summary.requests:,} requests"
+    if not summary.extractor or summary.verdicts_changed:
+        yield "Changed", f"{summary.verdicts_changed:,} verdicts"
+    if_any = [
+        ("Waiting", summary.waiting, "judgments, for a model's replies"),
+        ("Updated", summary.new_versions, "judgments have a new version of their text"),
+        ("Earlier", summary.from_earlier_version, "judgments have issues made from an earlier version of their text"),
+        *(("Left", count, f"judgments keep their issues by {name}") for name, count in summary.left_in_place.items()),
+        ("Kept out", summary.kept_out, "files of removed judgments; `judgments remove --undo NAME` lets one in"),
+        (
+            "To review",
+            summary.against_ruling,
+            "judgments whose issues all favour the side that lost; `judgments status` names them",
+        ),
+    ]
+    yield from ((label, f"{count:,} {what}") for label, count, what in if_any if count)
+    if out:
+        yield "Written", f"{summary.written:,} XML files in {out}"
+
+
+def _advice(summary: "RunSummary", settings: "Settings") -> Iterator[str]:
+    from judgments_dagster.issues import RULES
+    from judgments_dagster.provider.endpoint import endpoint_for
+
+    if summary.extractor == RULES and summary.judgments > sum(summary.left_in_place.values()):
+        yield "No model is set, so new judgments got the rule extractor, which only quotes."
+        yield "For a model's issues, set JUDGMENTS_MODEL=deepseek-flash and JUDGMENTS_API_KEY, and run this again."
+    if not (endpoint := endpoint_for(settings)) or summary.extractor != endpoint.model:
+        return
+    if summary.left_in_place:
+        yield f"To pay for issues by {endpoint.model} too, run this again with --refresh. The others stay stored."
+    if not endpoint.price_is_known and summary.requests:
+        fresh, _, output = endpoint.prices
+        yield (
+            f"No price is known for {endpoint.model}, so it counts at {fresh:g} USD in and {output:g} "
+            "USD out for a million tokens."
+        )
+        yield "Set JUDGMENTS_PRICE_INPUT and JUDGMENTS_PRICE_OUTPUT to its own, or to 0 for a local server."

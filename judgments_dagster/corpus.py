@@ -1,0 +1,218 @@
+"""The public API: one object over a store. The work itself is in operations/, store/, search/ and network/."""
+
+# Annotations stay unevaluated, so that a search does not wait for the imports of a run.
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.network import queries as network
+from judgments_dagster.search import ranking
+from judgments_dagster.settings import Settings, load_settings
+from judgments_dagster.store import results
+from judgments_dagster.store.database import Row, Store, open_store
+from judgments_dagster.store.filters import FilterOptions, checked_filters
+
+if TYPE_CHECKING:
+    from judgments_dagster.operations.batches import ExportedRequests, ImportedReplies
+    from judgments_dagster.operations.estimate import Estimate
+    from judgments_dagster.operations.exports import Format
+    from judgments_dagster.operations.status import Status
+    from judgments_dagster.operations.summary import RunSummary
+    from judgments_dagster.stages.runner import Progress
+
+AnyPath = str | PathLike[str]
+Paths = AnyPath | Iterable[AnyPath]
+
+
+def _unseen(stage: str, done: int, total: int | None) -> None:
+    """Progress that nobody watches."""
+
+
+class Corpus:
+    """The judgments of one store. Personal data is masked in all that it gives, unless the settings say not to."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._masked = settings.mask_personal_data
+        self._opened = ExitStack()
+        self._store: Store | None = self._opened.enter_context(open_store(settings))
+
+    @classmethod
+    def open(cls, home: AnyPath | None = None, **settings: Any) -> Self:
+        """Each keyword goes before the variable of its name: `model="x"` before JUDGMENTS_MODEL."""
+        return cls(load_settings(**settings, **({} if home is None else {"home": Path(home)})))
+
+    def close(self) -> None:
+        self.__exit__(None, None, None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._store = None
+        self._opened.__exit__(*error)
+
+    @property
+    def store(self) -> Store:
+        """For SQL on the documented views. It masks nothing."""
+        if not self._store:
+            raise JudgmentsError("This corpus has been closed.")
+        return self._store
+
+    # Running
+
+    def run(
+        self,
+        paths: Paths,
+        *,
+        out: AnyPath | None = None,
+        limit: int | None = None,
+        refresh: bool = False,
+        progress: Progress = _unseen,
+    ) -> RunSummary:
+        """Takes in files, folders and ZIP archives, and runs every stage on them. `out` gets their XML."""
+        from judgments_dagster.operations.running import run_files
+
+        folder = None if out is None else _path(out)
+        return run_files(
+            self.store, self.settings, _paths(paths), folder, limit=limit, refresh=refresh, progress=progress
+        )
+
+    def estimate(
+        self, paths: Paths, *, limit: int | None = None, refresh: bool = False, progress: Progress = _unseen
+    ) -> Estimate:
+        """What `run` would ask of the model, and cost. Sends nothing."""
+        from judgments_dagster.operations.estimate import dry_run
+
+        return dry_run(self.store, self.settings, _paths(paths), limit=limit, refresh=refresh, progress=progress)
+
+    def refilter(self, *, progress: Progress = _unseen) -> RunSummary:
+        """Redoes the verdicts that a new whitelist or parser has outdated. Asks no model."""
+        from judgments_dagster.operations.running import refilter
+
+        return refilter(self.store, self.settings, progress)
+
+    def import_extractions(
+        self, judgments: AnyPath, extractions: AnyPath, *, progress: Progress = _unseen
+    ) -> RunSummary:
+        """Stores XML files made elsewhere, paired with their judgments by file stem, and filters them."""
+        from judgments_dagster.operations.running import import_extractions
+
+        return import_extractions(self.store, self.settings, _path(judgments), _path(extractions), progress)
+
+    def import_metadata(self, file: AnyPath) -> int:
+        """Loads the portal's table, and returns the number of judgments in it."""
+        from judgments_dagster.exchange.metadata import read_metadata
+        from judgments_dagster.store.portal import save_metadata
+
+        return save_metadata(self.store, read_metadata(_path(file)))
+
+    def export_requests(
+        self,
+        folder: AnyPath,
+        paths: Paths | None = None,
+        *,
+        limit: int | None = None,
+        refresh: bool = False,
+        progress: Progress = _unseen,
+    ) -> ExportedRequests:
+        """Writes the pending requests of these files, or of the whole store, as batch files."""
+        from judgments_dagster.operations.batches import export_requests
+
+        chosen = None if paths is None else _paths(paths)
+        return export_requests(
+            self.store, self.settings, _path(folder), chosen, limit=limit, refresh=refresh, progress=progress
+        )
+
+    def import_replies(self, files: Paths, *, refresh: bool = False, progress: Progress = _unseen) -> ImportedReplies:
+        """Stores a batch's results, and runs the stages as far as they reach."""
+        from judgments_dagster.operations.batches import import_replies
+
+        return import_replies(self.store, self.settings, _paths(files), refresh=refresh, progress=progress)
+
+    def status(self, *, limit: int | None = None) -> Status:
+        """Counts by stage and extractor, spending, and up to `limit` of each kind of trouble."""
+        from judgments_dagster.operations.status import read_status
+
+        return read_status(self.store, self.settings, limit)
+
+    # Reading
+
+    def search(self, query: str, *, limit: int = 10, **filters: Unpack[FilterOptions]) -> list[ranking.Hit]:
+        """The issues that best match a question or rely on a source, best first."""
+        return ranking.search(self.store, query, checked_filters(self.store, filters), limit, masked=self._masked)
+
+    def judgment(self, name: str, *, extractor: str | None = None) -> results.StoredJudgment:
+        """A judgment with its text, issues and verdicts."""
+        filters = checked_filters(self.store, {"extractor": extractor})
+        if found := results.stored_judgment(self.store, name, filters, masked=self._masked):
+            return found
+        raise JudgmentsError(
+            f"There is no judgment named {name}" + (f" with issues by {extractor}." if extractor else ".")
+        )
+
+    def judgments(self, **filters: Unpack[FilterOptions]) -> Iterator[results.StoredJudgment]:
+        """Streams the judgments in the order of their names."""
+        yield from results.stored_judgments(self.store, checked_filters(self.store, filters), masked=self._masked)
+
+    def sample(self, size: int, *, seed: int = 0) -> list[str]:
+        """The names of judgments drawn at random. The same seed draws the same ones."""
+        return results.sample_names(self.store, size, seed)
+
+    def __iter__(self) -> Iterator[results.StoredJudgment]:
+        return self.judgments()
+
+    def __len__(self) -> int:
+        return results.count_judgments(self.store)
+
+    def __contains__(self, name: str) -> bool:
+        return bool(results.count_judgments(self.store, name))
+
+    def most_cited(self, *, together: bool = False, limit: int = 20, **filters: Unpack[FilterOptions]) -> list[Row]:
+        """The sources that most issues rely on, or with `together` the pairs that most issues do."""
+        query = network.most_cited_together if together else network.most_cited
+        return list(query(self.store, checked_filters(self.store, filters), limit))
+
+    def source(self, citation: str, *, limit: int = 10, **filters: Unpack[FilterOptions]) -> network.SourceUse:
+        """How issues use one source: by year, and together with which others."""
+        return network.source_use(self.store, citation, checked_filters(self.store, filters), limit)
+
+    def export(
+        self, file_format: Format, path: AnyPath, *, italian: bool = False, **filters: Unpack[FilterOptions]
+    ) -> dict[str, int]:
+        """Writes a folder, or for GraphML a file. Counts the files, each split's issues, or the nodes and edges."""
+        from judgments_dagster.operations.exports import export
+
+        chosen = checked_filters(self.store, filters)
+        return export(self.store, self.settings, file_format, _path(path), chosen, italian=italian)
+
+    # Removing
+
+    def remove(self, names: str | Iterable[str]) -> None:
+        """Deletes judgments and all that came from them, paid replies too, and keeps them out of later runs."""
+        from judgments_dagster.operations.removal import remove
+
+        remove(self.store, _names(names))
+
+    def undo_removal(self, names: str | Iterable[str]) -> None:
+        """Lets the next run on their files take removed judgments in again, as new ones."""
+        from judgments_dagster.operations.removal import undo_removal
+
+        undo_removal(self.store, _names(names))
+
+
+def _path(path: AnyPath) -> Path:
+    return Path(path).expanduser()
+
+
+def _paths(paths: Paths) -> list[Path]:
+    return [_path(paths)] if isinstance(paths, str | PathLike) else [_path(path) for path in paths]
+
+
+def _names(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)

@@ -1,0 +1,59 @@
+"""Runs whose requests leave in batch files, and whose replies come back in them. They send nothing."""
+
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.operations.batch_files import BatchWriter, import_results
+from judgments_dagster.operations.running import execute, open_pipeline
+from judgments_dagster.operations.summary import Failure, RunSummary, failures_of, summarize
+from judgments_dagster.settings import Settings
+from judgments_dagster.store.database import Store
+
+_NEEDS_MODEL = "Set JUDGMENTS_MODEL to the model that answers the batch."
+
+
+class ExportedRequests(NamedTuple):
+    requests: int
+    files: list[Path]
+    failed: list[Failure]
+
+
+class ResultsFile(NamedTuple):
+    path: Path
+    stored: int
+    failed: int
+
+
+class ImportedReplies(NamedTuple):
+    files: list[ResultsFile]
+    summary: RunSummary
+
+
+def export_requests(
+    store: Store, settings: Settings, folder: Path, paths: list[Path] | None, **options: Any
+) -> ExportedRequests:
+    if not settings.model:
+        raise JudgmentsError(_NEEDS_MODEL)
+    with (
+        closing(BatchWriter(store, folder)) as writer,
+        open_pipeline(store, settings, paths, offline=writer.add, **options) as (pipeline, scope),
+    ):
+        execute(pipeline, scope)
+    return ExportedRequests(len(writer.keys), writer.files, failures_of(pipeline))
+
+
+def import_replies(store: Store, settings: Settings, paths: list[Path], **options: Any) -> ImportedReplies:
+    with open_pipeline(store, settings, None, offline=lambda _: None, **options) as (pipeline, scope):
+        if not pipeline.endpoint:
+            raise JudgmentsError(_NEEDS_MODEL)
+        files, all_causes = [], Counter[str]()
+        for path in paths:
+            stored, causes = import_results(store, path, pipeline.endpoint, pipeline.run_id)
+            files.append(ResultsFile(path, stored, causes.total()))
+            all_causes += causes
+        execute(pipeline, scope)
+        failed = [Failure(f"{count:,} lines", cause, times=count) for cause, count in all_causes.most_common()]
+        return ImportedReplies(files, summarize(pipeline, scope, earlier=failed))

@@ -1,0 +1,27 @@
+"""Removes judgments, and lets them back in."""
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.orchestration.history import erase_from_history
+from judgments_dagster.search.shares import update_word_shares
+from judgments_dagster.store import removal
+from judgments_dagster.store.database import Store
+
+
+def check_names(store: Store, names: list[str]) -> None:
+    if unknown := removal.unknown_names(store, names):
+        raise JudgmentsError(f"There is no judgment named {', '.join(unknown)}. Nothing was removed.")
+
+
+def remove(store: Store, names: list[str]) -> None:
+    """All or none. Removing a judgment again does no harm."""
+    check_names(store, names)
+    with store.engine.begin() as connection:
+        paths = removal.delete_judgments(connection, names)
+        erase_from_history(connection, [*names, *paths])
+    update_word_shares(store, force=True)  # they list words that only these judgments had
+
+
+def undo_removal(store: Store, names: list[str]) -> None:
+    if others := sorted(set(names) - set(removal.removed_names(store))):
+        raise JudgmentsError(f"Not among the removed judgments: {', '.join(others)}. `judgments status` lists them.")
+    removal.forget_removals(store, names)

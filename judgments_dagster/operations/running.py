@@ -1,0 +1,89 @@
+"""Runs the stages: on files, on extractions made elsewhere, or on what a new whitelist has outdated."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from sqlalchemy.exc import DBAPIError
+
+from judgments_dagster.errors import BadInput, JudgmentsError, RunStopped
+from judgments_dagster.exchange.pairing import pair_files, read_extraction
+from judgments_dagster.operations.summary import Failure, RunSummary, summarize
+from judgments_dagster.settings import Settings
+from judgments_dagster.stages.catalogue import JOB_STAGES
+from judgments_dagster.stages.pipeline import Pipeline
+from judgments_dagster.stages.runner import Progress
+from judgments_dagster.store.database import Store
+from judgments_dagster.store.filters import Filters
+from judgments_dagster.store.scope import EVERYTHING, Scope, drop_selection, select_paths
+
+
+@contextmanager
+def open_pipeline(
+    store: Store, settings: Settings, paths: Iterable[Path] | None, **options: Any
+) -> Iterator[tuple[Pipeline, Scope]]:
+    """A pipeline on these files, or with None on the whole store."""
+    with closing(Pipeline(store, settings, **options)) as pipeline:
+        # Before anything is spent.
+        pipeline.whitelist  # noqa: B018
+        if pipeline.endpoint and not pipeline.offline and "issue_lists" in pipeline.stages:
+            pipeline.endpoint.check_usable()
+        scope = EVERYTHING if paths is None else select_paths(store, [path.absolute() for path in paths])
+        try:
+            yield pipeline, scope
+        finally:
+            with suppress(DBAPIError):  # the first error is the one to tell
+                drop_selection(store, scope.selection)
+
+
+def execute(pipeline: Pipeline, scope: Scope) -> None:
+    with suppress(RunStopped):  # told with the summary
+        pipeline.prepare(scope)
+        # With nothing to do there is no run, and Dagster is not even imported.
+        if pipeline.has_work(scope):
+            from judgments_dagster.orchestration.launch import launch
+
+            launch(pipeline, scope)
+
+
+def run_files(store: Store, settings: Settings, paths: list[Path], out: Path | None, **options: Any) -> RunSummary:
+    from judgments_dagster.operations.exports import export_xml
+
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    with open_pipeline(store, settings, paths, **options) as (pipeline, scope):
+        execute(pipeline, scope)
+        written = export_xml(store, out, Filters(), scope, masked=settings.mask_personal_data) if out else 0
+        return summarize(pipeline, scope, written=written)
+
+
+def refilter(store: Store, settings: Settings, progress: Progress) -> RunSummary:
+    with open_pipeline(store, settings, None, stages=JOB_STAGES["refilter"], progress=progress) as (pipeline, scope):
+        # The filter's evidence must be current too, after an upgrade that changed the parser.
+        for stages in (("extracted_text", "source_citations"), JOB_STAGES["refilter"]):
+            pipeline.stages, pipeline.run_id = stages, str(uuid4())
+            execute(pipeline, scope)
+        return summarize(pipeline, scope)
+
+
+def import_extractions(
+    store: Store, settings: Settings, judgments: Path, extractions: Path, progress: Progress
+) -> RunSummary:
+    failed, imports = list[Failure](), {}
+
+    def complain(path: str, cause: str) -> None:
+        failed.append(Failure(path, cause))
+
+    for judgment, extraction in pair_files(judgments, extractions, complain).items():
+        try:
+            read_extraction(extraction.path)
+            imports[judgment.path] = extraction.path
+        except BadInput as error:
+            complain(extraction.path, str(error))
+    if not imports:
+        raise JudgmentsError("\n".join(["Nothing to import.", *(f"Failed: {failure}" for failure in failed)]))
+    with open_pipeline(store, settings, map(Path, imports), imports=imports, progress=progress) as (pipeline, scope):
+        execute(pipeline, scope)
+        return summarize(pipeline, scope, earlier=failed)

@@ -1,0 +1,126 @@
+"""What a run tells when it ends."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from judgments_dagster.errors import RunStopped
+from judgments_dagster.issues import IMPORTED, RULES
+from judgments_dagster.stages.pipeline import Pipeline
+from judgments_dagster.store import figures
+from judgments_dagster.store.scope import Scope
+
+_CONFLICTS_SHOWN = 10
+
+
+class Failure(NamedTuple):
+    subject: str  # a judgment's name, a file's path, or a count of failures alike
+    cause: str
+    stage: str | None = None  # None for a file that could not be read
+    times: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.cause}" + (f" (at {self.stage})" if self.stage else "")
+
+
+class Conflict(NamedTuple):
+    path: str
+    claims: str
+    stored_as: str
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    # Of all the run's judgments, those that were already done too.
+    judgments: int
+    issues: int
+    kept: int
+    repaired: int
+    removed: int
+    against_ruling: int
+    left_in_place: dict[str, int]  # judgments whose current issues are not this run's extractor's, by whose they are
+    from_earlier_version: int  # judgments whose text has been replaced since their issues were made
+    conflicts: list[Conflict]
+    # Of this run alone.
+    extractor: str | None  # None if it extracts nothing
+    verdicts_changed: int
+    failures: int
+    failed: list[Failure]  # the first few of each stage; the status has them all
+    waiting: int
+    new_versions: int
+    kept_out: int  # files of removed judgments
+    written: int
+    requests: int
+    input_tokens: int
+    cached_tokens: int
+    output_tokens: int
+    cost_usd: float
+
+
+class RunCutShort(RunStopped):
+    """A stop, with the summary of what was done before it."""
+
+    def __init__(self, cause: str, summary: RunSummary) -> None:
+        super().__init__(cause)
+        self.summary = summary
+
+
+def failures_of(pipeline: Pipeline) -> list[Failure]:
+    failed = []
+    for stage, report in pipeline.reports.items():
+        failed += [
+            Failure(subject, cause, None if stage == "raw_pdfs" else stage) for subject, cause in report.failures
+        ]
+        if more := report.failed - len(report.failures):
+            failed.append(Failure(f"{more:,} more at {stage}", "`judgments status` lists them", times=more))
+    return failed
+
+
+def waiting_in(pipeline: Pipeline) -> int:
+    return sum(report.postponed for report in pipeline.reports.values())
+
+
+def summarize(pipeline: Pipeline, scope: Scope, *, written: int = 0, earlier: Sequence[Failure] = ()) -> RunSummary:
+    """Raises RunCutShort if the run was stopped, so that no script takes it for a whole one."""
+    store, reports, extractor = pipeline.store, pipeline.reports, _extractor_of(pipeline)
+    totals = figures.total(figures.by_partition(store, "filtered_citations", scope))
+    extractors = figures.extractors(store, scope)
+    conflicts = figures.conflicts(store, scope, _CONFLICTS_SHOWN) if scope.selection else ()
+    notes = reports["raw_pdfs"].notes if "raw_pdfs" in reports else Counter()
+    failed = [*earlier, *failures_of(pipeline)]
+    summary = RunSummary(
+        judgments=totals["judgments"],
+        issues=totals["issues"],
+        kept=totals["kept"],
+        repaired=totals["repaired"],
+        removed=totals["removed"],
+        against_ruling=totals["against_ruling"],
+        left_in_place={
+            row.extractor: row.current
+            for row in extractors
+            if extractor and row.current and row.extractor not in (extractor, RULES)
+        },
+        from_earlier_version=sum(row.stale for row in extractors),
+        conflicts=[Conflict(row.path, row.claims, row.stored_as) for row in conflicts],
+        extractor=extractor,
+        verdicts_changed=reports["filtered_citations"].changes if "filtered_citations" in reports else 0,
+        failures=sum(failure.times for failure in failed),
+        failed=failed,
+        waiting=waiting_in(pipeline),
+        new_versions=notes["new_versions"],
+        kept_out=notes["kept_out"],
+        written=written,
+        **figures.spending(store, pipeline.run_id),
+    )
+    if pipeline.stopped:
+        raise RunCutShort(str(pipeline.stopped), summary)
+    return summary
+
+
+def _extractor_of(pipeline: Pipeline) -> str | None:
+    if "issue_lists" not in pipeline.stages:
+        return None
+    if pipeline.imports:
+        return IMPORTED
+    return pipeline.endpoint.model if pipeline.endpoint else RULES
