@@ -53,10 +53,6 @@ def compare(stored: Copy, arrived: Copy) -> Literal["same", "corrected", "differ
     return "same" if is_conversion else "corrected"
 
 
-def is_same_text(one: str, other: str) -> bool:
-    return compare(Copy(one, False, False), Copy(other, False, False)) != "different"
-
-
 class _Lines:
     """A copy's lines, with those that may be a page's furniture marked."""
 
@@ -144,7 +140,7 @@ def _share_most_pairs(one: list[str], other: list[str]) -> bool:
 def _is_conversion(converted: list[str], source: _Lines, original: list[str]) -> bool:
     """Converters read a page's blocks in their own order, but keep the letters of each line together."""
     uncut = {line[:-lost]: line for line in original if len(line) > _FULL_LINE for lost in _clippings(line)}
-    dropped = (_letters([line]) for line in (Counter(source.lines) - Counter(converted)).elements())
+    dropped = (_letters([line]) for line in (Counter(source.lines) - Counter(converted)).elements() if " " not in line)
     converted = [uncut.get(" ".join(line.split()), line) for line in converted]
     whole = _letters(original)
     # Out of their place, bullets, footnote marks and the words of a stretched line were taken for furniture.

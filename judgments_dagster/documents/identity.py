@@ -10,8 +10,7 @@ from judgments_dagster.citations.case_law import Court, Decisions
 from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year, pattern, read_date
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
-from judgments_dagster.documents.copies import is_same_text as is_same_text
-from judgments_dagster.documents.copies import wording_digest as wording_digest
+from judgments_dagster.documents.copies import wording_digest
 from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.documents.stamps import find_stamps, is_led_up_to
 from judgments_dagster.text.folding import fold

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from judgments_dagster.documents.cleaning import join_pages
 from judgments_dagster.documents.parties import Parties, read_outcome, read_parties
 from judgments_dagster.documents.sections import Sections, find_sections
 from judgments_dagster.documents.sides import Side
@@ -21,11 +20,6 @@ class Judgment:
     @property
     def outcome(self) -> Side:
         return read_outcome(self.text[self.sections.ruling :], self.parties.brought_by)
-
-
-def clean_text(pages: list[str], *, is_pdf: bool) -> tuple[str, list[int]]:
-    # A text file stays as it is, so that offsets hold in the user's own copy.
-    return join_pages(pages) if is_pdf else (pages[0], [0])
 
 
 def structure(text: str, page_starts: list[int]) -> Judgment:
