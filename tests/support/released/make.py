@@ -21,7 +21,7 @@ FOLDER = Path("/tmp/judgments-0.1.0")
 QUERIES = [
     *(f"select * from {view}" for view in ("judgment_overview", "issues", "verdicts", "issue_citations")),
     *(f"select * from {view}" for view in ("source_use_by_year", "cited_together", "appeal_links")),
-    *(f"select * from {table}" for table in ("splits", "split_bands", "spending")),
+    *(f"select * from {table}" for table in ("splits", "spending")),
     "select id, name from judgments",
     "select count(*), sum(input_tokens) from requests",
     "select distinct request, md5(content) from replies",
