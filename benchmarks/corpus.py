@@ -9,9 +9,9 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from judgments_dagster.documents.cleaning import STAMP
+from judgments_dagster.documents.cleaning import without_stamp
+from judgments_dagster.documents.content import read_content
 from judgments_dagster.documents.judgment import structure
-from judgments_dagster.documents.pages import read_pages
 from tests.support import portal
 
 YEARS = range(2021, 2026)
@@ -26,10 +26,10 @@ def _sections():
     """Facts, reasons and ruling of each reference judgment, as lists of paragraphs."""
     judgments = []
     for path in sorted([*(reference_data() / "pdfs").iterdir(), *(reference_data() / "paper/judgments").iterdir()]):
-        pages = read_pages(str(path))
-        judgment = structure(pages.texts, is_pdf=pages.is_pdf)
+        content = read_content(str(path))
+        judgment = structure(content.text, content.page_starts)
         bounds = [*judgment.sections, len(judgment.text)]
-        parts = [STAMP.sub("", judgment.text[start:end]).partition("\n")[2] for start, end in pairwise(bounds)]
+        parts = [without_stamp(judgment.text[start:end]).partition("\n")[2] for start, end in pairwise(bounds)]
         judgments.append(
             [[" ".join(paragraph.split()) for paragraph in re.split(r"(?<=[a-z]{3}\.) ?\n", part)] for part in parts]
         )

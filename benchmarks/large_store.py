@@ -1,6 +1,6 @@
 """The filter and search on ten copies of a store that benchmarks.scale left: python -m benchmarks.large_store HOME
 
-The copies are made in SQL, without the pages and the step 1 and 2 rows, which neither the filter nor search reads.
+The copies are made in SQL, without the files and replies, which neither the filter nor search reads.
 """
 
 import json
@@ -12,47 +12,46 @@ from pathlib import Path
 
 from benchmarks.corpus import reference_data
 from benchmarks.measure import judgments
+from judgments_dagster import Corpus
 from judgments_dagster.evaluation.comparison import read_expert_lists
-from judgments_dagster.search import ranking as search
-from judgments_dagster.settings import Settings
-from judgments_dagster.stages.tables import STAGES
-from judgments_dagster.store.database import open_store
-from judgments_dagster.store.filters import Filters
+from judgments_dagster.search.shares import update_word_shares
 from judgments_dagster.verification.whitelist import BUILT_IN
 
 COPIES, STEP = 10, 1_000_000
-_UNREAD = ("raw_pdfs", "issue_lists", "issue_details")
-_COLUMNS = "select attname from pg_attribute where attrelid = cast(:table as regclass) and attnum > 0 order by attnum"
+_TABLES = (
+    "judgments documents extracted_text source_citations extractions extracted_issues filtered_citations "
+    "principle_claims search_index searchable_issues citation_network citation_edges"
+)
+_SHIFTED = {key: f"{key} + copy * {STEP}" for key in ("id", "judgment_id", "document_id", "extraction_id")}
+_COLUMNS = """select attname from pg_attribute
+    where attrelid = cast(:table as regclass) and attnum > 0 and not attisdropped order by attnum"""
 
 
 def multiply(store):
     store.query("drop index searchable_issues_words_idx")
-    for table in ("judgments", *STAGES, "principle_claims", "searchable_issues", "citation_edges"):
-        key = "id" if table == "judgments" else "judgment_id"
-        changed = {key: f"{key} + copy * {STEP}", "name": "name || '-' || copy"} | (
-            {"data": "'{}'"} if table in _UNREAD else {}
-        )
+    for table in _TABLES.split():
+        changed = _SHIFTED | {"name": "name || '-' || copy"}
         columns = ", ".join(changed.get(row.attname, row.attname) for row in store.query(_COLUMNS, table=table))
         store.query(
             f"""set local session_replication_role = replica; insert into {table} overriding system value
-            select {columns} from generate_series(1, {COPIES - 1}) copy, {table} where {key} < {STEP}"""
+            select {columns} from generate_series(1, {COPIES - 1}) copy, {table}"""
         )
     store.query("set local maintenance_work_mem = '1GB'; create index on searchable_issues using gin (words); analyze")
-    search.update_word_shares(store)
+    update_word_shares(store)
 
 
-def time_search(store):
+def time_search(corpus):
     lists = read_expert_lists(reference_data() / "paper/expert_issues.csv").values()
     queries = [item.question for own in lists for items in own.values() for item in items]
     queries += ["notifica", "avviso di accertamento", "art. 7 l. 212/2000", "d.lgs. 546/92", "prescrizione cartella"]
-    for filters in (Filters(), Filters(), Filters(year=2023, court="Napoli")):
+    for filters in ({}, {}, {"year": 2023, "court": "Napoli"}):
         seconds = []
         for query in queries:
             started = time.perf_counter()
-            search.search(store, query, filters, 10, masked=True)
+            corpus.search(query, **filters)
             seconds.append(1000 * (time.perf_counter() - started))
         median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
-        print(f"search{' with filters' * any(filters)}: median {median:.0f} ms, 95% under {slow:.0f} ms", flush=True)
+        print(f"search{' with filters' * bool(filters)}: median {median:.0f} ms, 95% under {slow:.0f} ms", flush=True)
 
 
 def time_refilter(label, home, whitelist):
@@ -69,7 +68,8 @@ def time_refilter(label, home, whitelist):
 
 if __name__ == "__main__":
     home, parts = Path(sys.argv[1]).absolute(), sys.argv[2:] or ["search", "whitelist", "parser"]
-    with open_store(Settings(home=home)) as store:
+    with Corpus.open(home) as corpus:
+        store = corpus.store
         if not store.query(f"select 1 from judgments where id > {STEP} limit 1"):
             multiply(store)
         print(
@@ -78,7 +78,7 @@ if __name__ == "__main__":
             flush=True,
         )
         if "search" in parts:
-            time_search(store)
+            time_search(corpus)
         whitelist = home / "whitelist.json"
         if "whitelist" in parts:
             entries = json.loads(BUILT_IN.read_text("utf-8"))
@@ -88,5 +88,5 @@ if __name__ == "__main__":
                 time_refilter(f"without the {removed}", home, whitelist)
         if "parser" in parts:
             for stage in ("source_citations", "filtered_citations"):
-                store.query(f"update {stage} set version = 'free:older'")
+                store.query(f"update {stage} set version = 'older'")
             time_refilter("after a parser change", home, whitelist if whitelist.exists() else BUILT_IN)

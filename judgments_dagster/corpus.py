@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from judgments_dagster.operations.exports import Format
     from judgments_dagster.operations.status import Status
     from judgments_dagster.operations.summary import RunSummary
-    from judgments_dagster.stages.runner import Progress
+    from judgments_dagster.stages.run import Progress
 
 AnyPath = str | PathLike[str]
 Paths = AnyPath | Iterable[AnyPath]

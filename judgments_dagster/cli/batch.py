@@ -13,7 +13,7 @@ from judgments_dagster.cli.summary import name_failures, run_and_summarize
 if TYPE_CHECKING:
     from judgments_dagster.corpus import Corpus
     from judgments_dagster.operations.summary import RunSummary
-    from judgments_dagster.stages.runner import Progress
+    from judgments_dagster.stages.run import Progress
 
 app = typer.Typer(help="Use a Batch API, or a GPU cluster with no network.")
 

@@ -10,7 +10,7 @@ from judgments_dagster.cli.output import progress_bars, warn
 
 if TYPE_CHECKING:
     from judgments_dagster.corpus import Corpus
-    from judgments_dagster.stages.runner import Progress
+    from judgments_dagster.stages.run import Progress
 
 
 def open_corpus() -> "Corpus":

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from judgments_dagster.corpus import Corpus
     from judgments_dagster.operations.summary import Failure, RunSummary
     from judgments_dagster.settings import Settings
-    from judgments_dagster.stages.runner import Progress
+    from judgments_dagster.stages.run import Progress
 
 
 def run_and_summarize(

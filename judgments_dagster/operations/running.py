@@ -14,7 +14,7 @@ from judgments_dagster.operations.summary import Failure, RunSummary, summarize
 from judgments_dagster.settings import Settings
 from judgments_dagster.stages.catalogue import JOB_STAGES
 from judgments_dagster.stages.pipeline import Pipeline
-from judgments_dagster.stages.runner import Progress
+from judgments_dagster.stages.run import Progress
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.scope import EVERYTHING, Scope, drop_selection, select_paths
