@@ -9,13 +9,8 @@ import pandas
 import pytest
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.exchange.metadata import read_metadata
 from judgments_dagster.exchange.tables import read_table
-from judgments_dagster.network import queries as network
-from judgments_dagster.operations.exports import export_dataset, export_graph
-from judgments_dagster.search import ranking as search
-from judgments_dagster.store.filters import Filters
-from judgments_dagster.store.portal import save_metadata
+from judgments_dagster.search import ranking
 from tests.support import portal
 
 APPEAL = "Sentenza_V70_90003_2024"
@@ -30,40 +25,37 @@ HEADER = [
 
 
 def found(site, query, **filters):
-    return [
-        (hit.stored.name, hit.issue.title)
-        for hit in search.search(site.store, query, Filters(**filters), 10, masked=True)
-    ]
+    return [(hit.judgment, hit.issue.title) for hit in site.corpus.search(query, **filters)]
 
 
 @pytest.fixture
-def corpus(site, examples):
+def filled(site, examples):
     site.run(examples)
     return site
 
 
-def test_search(corpus):
-    assert found(corpus, "Dopo quanti anni si prescrive il bollo se la cartella non è impugnata?")[0] == (
+def test_search(filled):
+    assert found(filled, "Dopo quanti anni si prescrive il bollo se la cartella non è impugnata?")[0] == (
         portal.SHORT,
         "Prescrizione",
     )
-    assert found(corpus, "TARDIVITA'") == found(corpus, "tardività") != []
-    assert found(corpus, "'; drop table judgments; -- \\ & | ! :*") == found(corpus, "il la") == []
-    assert {name for name, _ in found(corpus, "Cassazione, ordinanza n. 450 del 2018")} == {portal.LONG, APPEAL}
-    assert found(corpus, "articolo 109 DPR 917/86") == found(corpus, "art. 109 del TUIR") != []
-    assert {name for name, _ in found(corpus, "costi inerenza", degree=2)} == {APPEAL}
+    assert found(filled, "TARDIVITA'") == found(filled, "tardività") != []
+    assert found(filled, "'; drop table judgments; -- \\ & | ! :*") == found(filled, "il la") == []
+    assert {name for name, _ in found(filled, "Cassazione, ordinanza n. 450 del 2018")} == {portal.LONG, APPEAL}
+    assert found(filled, "articolo 109 DPR 917/86") == found(filled, "art. 109 del TUIR") != []
+    assert {name for name, _ in found(filled, "costi inerenza", degree=2)} == {APPEAL}
     assert {
-        name for name, _ in found(corpus, "costi inerenza", court="milano", year=2023, outcome="tax_authority")
+        name for name, _ in found(filled, "costi inerenza", court="milano", year=2023, outcome="tax_authority")
     } == {portal.LONG}
     with pytest.raises(JudgmentsError, match="No tax court"):
-        found(corpus, "costi", court="Parigi")
-    assert corpus.json("search", "tassa", "automobilistica", "prescrizione")[0]["judgment"] == portal.SHORT
+        found(filled, "costi", court="Parigi")
+    assert filled.json("search", "tassa", "automobilistica", "prescrizione")[0]["judgment"] == portal.SHORT
 
 
-def test_a_large_index_is_searched_through_its_rare_words(corpus, write_judgments, monkeypatch):
-    corpus.run(write_judgments(60, portal.LONG))
-    monkeypatch.setattr(search, "_SCORED", 60)
-    assert found(corpus, "Se la cartella consegnata al portiere sia validamente notificata")[0][0] == portal.SHORT
+def test_a_large_index_is_searched_through_its_rare_words(filled, write_judgments, monkeypatch):
+    filled.run(write_judgments(60, portal.LONG))
+    monkeypatch.setattr(ranking, "_SCORED", 60)
+    assert found(filled, "Se la cartella consegnata al portiere sia validamente notificata")[0][0] == portal.SHORT
 
 
 def test_experts_wordings_find_their_judgment(site, data):
@@ -76,19 +68,14 @@ def test_experts_wordings_find_their_judgment(site, data):
     assert sum(first) >= 0.9 * len(first), sum(first) / len(first)
 
 
-def test_the_network(corpus, tmp_path):
-    source = network.find_source(corpus.store, "Cass. 450/18").source
-    assert [tuple(row) for row in network.use_by_year(corpus.store, source, Filters())] == [
-        (2023, 1, 0, 1),
-        (2024, 1, 1, 0),
-    ]
-    assert ("art. 109 d.P.R. 917/1986", 2) in [
-        (row.label, row.issues) for row in network.cited_with(corpus.store, source, Filters(), 5)
-    ]
-    assert corpus.json("network", "top", "--together")[0]["issues"] == 2
-    assert corpus.json("network", "source", "art. 109 TUIR")[1]["taxpayer_won_percent"] == 100
-    assert corpus.rows("select judgment, cited_judgment from issue_citations where cited_judgment is not null") == []
-    assert corpus.rows("select appeal, reviewed from appeal_links where in_corpus") == [(APPEAL, portal.LONG)]
+def test_the_network(filled, tmp_path):
+    used = filled.corpus.source("Cass. 450/18")
+    assert [tuple(row) for row in used.by_year] == [(2023, 1, 0, 1), (2024, 1, 1, 0)]
+    assert ("art. 109 d.P.R. 917/1986", 2) in [(row.label, row.issues) for row in used.cited_with]
+    assert filled.json("network", "top", "--together")[0]["issues"] == 2
+    assert filled.json("network", "source", "art. 109 TUIR")[1]["taxpayer_won_percent"] == 100
+    assert filled.rows("select judgment, cited_judgment from issue_citations where cited_judgment is not null") == []
+    assert filled.rows("select appeal, reviewed from appeal_links where in_corpus") == [(APPEAL, portal.LONG)]
 
     (citing := tmp_path / "citing.txt").write_text(
         portal.as_text(
@@ -96,37 +83,37 @@ def test_the_network(corpus, tmp_path):
         ),
         "utf-8",
     )
-    corpus.run(citing)
-    export_graph(corpus.store, path := tmp_path / "graph.graphml", Filters())
+    filled.run(citing)
+    filled.corpus.export("graphml", path := tmp_path / "graph.graphml")
     graph = networkx.read_graphml(path)
     assert graph.edges[APPEAL, portal.LONG]["relation"] == "reviews"
     assert networkx.has_path(graph, "Sentenza_U13_1_2025", portal.SHORT)
-    assert "inerenza" in graph.edges[f"{APPEAL}#Q3", source]["reason"]
+    assert "inerenza" in graph.edges[f"{APPEAL}#Q3", used.source]["reason"]
     assert all("kind" in node for node in graph.nodes.values())
 
 
-def test_datasets_load_and_keep_text_as_text(corpus, tmp_path):
+def test_datasets_load_and_keep_text_as_text(filled, tmp_path):
     body = "MOTIVI DELLA DECISIONE\n=1+1 è la somma che AAABBB80A01H501U deve, e il ricorso è infondato."
     (path := tmp_path / "formula.txt").write_text(portal.as_text("Sentenza_U13_1_2025", body), "utf-8")
-    corpus.run(path)
-    issues = corpus.value("select count(*) from issues")
+    filled.run(path)
+    issues = filled.value("select count(*) from issues")
     for file_format, read in {
         "jsonl": lambda file: pandas.read_json(file, lines=True),
         "parquet": pandas.read_parquet,
         "csv": pandas.read_csv,
     }.items():
-        corpus.command("export", file_format, file_format)
-        frame = pandas.concat(map(read, (corpus.folder / file_format).glob(f"*.{file_format}")))
+        filled.command("export", file_format, file_format)
+        frame = pandas.concat(map(read, (filled.folder / file_format).glob(f"*.{file_format}")))
         (reasoning,) = frame[frame.court == "U13"].reasoning
         assert len(frame) == issues
         assert reasoning.startswith("'=1+1" if file_format == "csv" else "=1+1")
         assert "AAABBB" not in reasoning
-    assert "model-made" in (corpus.folder / "parquet/README.md").read_text("utf-8")
+    assert "model-made" in (filled.folder / "parquet/README.md").read_text("utf-8")
 
     import datasets
 
     datasets.config.HF_HUB_OFFLINE = True
-    loaded = datasets.load_dataset(str(corpus.folder / "parquet"), cache_dir=tmp_path / "cache")
+    loaded = datasets.load_dataset(str(filled.folder / "parquet"), cache_dir=tmp_path / "cache")
     assert sum(loaded.num_rows.values()) == issues
 
 
@@ -142,7 +129,7 @@ def test_splits_are_stable_and_keep_near_duplicates_together(site, tmp_path):
                 portal.as_text(f"Sentenza_V10_{family}_{2020 + copy}", "DIRITTO\n" + " ".join(changed)), "utf-8"
             )
         site.run(folder)
-        export_dataset(site.store, site.settings(), out := tmp_path / "dataset", "jsonl", Filters())
+        site.corpus.export("jsonl", out := tmp_path / "dataset")
         return {
             (row["number"], row["year"]): path.stem
             for path in out.glob("*.jsonl")
@@ -159,7 +146,7 @@ def test_splits_are_stable_and_keep_near_duplicates_together(site, tmp_path):
     ("separator", "encoding", "amount"),
     [(",", "utf-8", "1234.5"), (";", "cp1252", "€ 1.234,50"), ("\t", "utf-16", "1,2345E+03")],
 )
-def test_metadata_reaches_search_and_exports(corpus, tmp_path, separator, encoding, amount):
+def test_metadata_reaches_search_and_exports(filled, tmp_path, separator, encoding, amount):
     with (path := tmp_path / "metadata.csv").open("w", encoding=encoding, newline="") as file:
         rows = [
             ["Elenco delle sentenze"],
@@ -169,9 +156,9 @@ def test_metadata_reaches_search_and_exports(corpus, tmp_path, separator, encodi
             [""] * 6,
         ]
         csv.writer(file, delimiter=separator).writerows(rows)
-    save_metadata(corpus.store, read_metadata(path))
-    (hit, *_) = search.search(corpus.store, "costi", Filters(subject="d'IMPRESA"), 10, masked=True)
-    assert (hit.stored.name, hit.stored.metadata) == (
+    filled.corpus.import_metadata(path)
+    (hit, *_) = filled.corpus.search("costi", subject="d'IMPRESA")
+    assert (hit.judgment, hit.metadata) == (
         portal.LONG,
         {"subject": "Attività d'impresa", "value_eur": 1234.5, "portal_outcome": None, "link": None},
     )
