@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from judgments_dagster.documents.stamps import STAMP as STAMP
 from judgments_dagster.documents.stamps import Stamp, find_stamps
 
 PAGE_NUMBER = re.compile(

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 # The portal's own wording. Prose has "sentenza ... depositata", where the participle agrees and has no capital.
-STAMP = re.compile(
+_STAMP = re.compile(
     r"S(?i:entenza\s+n)\.?\s*(?P<number>\d{1,9})\s*/\s*(?P<year>\d{4})(?P<gap>\s+)(?:(?i:depositato)|Depositata)"
     r"\s+(?i:il)\s+(?P<filed>\d\d?/\d\d?/\d{4})"
 )
@@ -28,7 +28,7 @@ class Stamp(NamedTuple):
 
 
 def find_stamps(text: str) -> list[Stamp]:
-    return [stamp for match in STAMP.finditer(text) if (stamp := _as_stamp(match))]
+    return [stamp for match in _STAMP.finditer(text) if (stamp := _as_stamp(match))]
 
 
 def is_led_up_to(text: str, start: int) -> bool:
