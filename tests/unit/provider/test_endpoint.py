@@ -29,7 +29,7 @@ KEY = "sk-test-0123456789"
 )
 def test_a_models_name_and_a_key_are_all_the_set_up(model, host, options):
     endpoint = endpoint_for(Settings(model=model, api_key="sk-or-x"))
-    body = Request(endpoint, 1, "issue_lists", [], IssueList, 9).body(json_schema=endpoint.json_schema)
+    body = Request(endpoint, None, [], IssueList, 9).body(json_schema=endpoint.json_schema)
     assert host in endpoint.base_url
     assert body | options == body
 
