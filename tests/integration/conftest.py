@@ -3,10 +3,12 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack, closing
+from functools import cached_property
 from uuid import uuid4
 
 import pytest
 
+from judgments_dagster import Corpus
 from judgments_dagster.settings import Settings
 from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.store.database import open_store
@@ -47,6 +49,10 @@ class Site:
     def store(self):
         self._store = self._store or self.opened.enter_context(open_store(self.settings()))
         return self._store
+
+    @cached_property
+    def corpus(self):
+        return self.opened.enter_context(Corpus(self.settings()))
 
     def use(self, provider, **options):
         self.options |= {"model": "scripted", "base_url": provider.url, **options}
