@@ -10,8 +10,8 @@ import pytest
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.store.backup import back_up, restore
 from judgments_dagster.store.database import connect, revision_of
+from judgments_dagster.store.scope import add_to_selection, select_paths
 from judgments_dagster.store.server.embedded import program_folder
-from tests.support.provider import shape_of
 
 RELEASED = Path(__file__).parents[1] / "support" / "released"
 PAID_ISSUES = "select judgment, issue, title, text, reasoning from issues where extractor <> 'rules' order by 1, 2"
@@ -130,10 +130,17 @@ def test_paid_replies_and_outstanding_batch_files_are_used(site, provider):
         gzip.decompress((RELEASED / "midway-results.jsonl.gz").read_bytes())
     )
     site.command("batch", "import", results)
+    # Number 9 was read in parts, for a model with a small context.
+    in_parts = select_paths(site.store, [])
+    add_to_selection(site.store, in_parts, [site.value("select id from judgments where number = 9")])
+    site.run(scope=in_parts, settings={"context_tokens": 4096})
     site.run()
     # Nothing had been asked of number 13, and the batch's new issues may need a correction.
-    asked = [body["messages"][1]["content"] for body in provider.requests if shape_of(body) != "Correction"]
-    assert asked
-    assert all("Ricorrente_13" in question for question in asked)
+    asked = """select distinct number from replies join judgments j on j.id = judgment_id
+        where prompts <> 'released' and turn not like 'Correction%'"""
+    assert site.rows(asked) == [(13,)]
+    assert len(provider.requests) == site.value(
+        "select count(distinct request) from replies where prompts <> 'released'"
+    )
     done = site.rows("select judgment from judgment_overview where extractor = 'scripted' and issues > 0")
     assert sorted(number_of(name) for (name,) in done) == list(range(1, 14))
