@@ -10,8 +10,9 @@ import shutil
 from pathlib import Path
 from unittest.mock import patch
 
-from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.stages.tables import STAGES
+
+from judgments_dagster.stages.pipeline import Pipeline
 from tests.conftest import Site
 from tests.support import portal
 from tests.support.provider import Provider, good_completion
