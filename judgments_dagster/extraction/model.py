@@ -179,7 +179,7 @@ class ModelExtractor:
             model=model,
             turn=question.turn,
             prompts=prompts_digest(masked=self.masked),
-            menu=_MENU.dump_python(menu, mode="json", exclude_none=True),
+            menu=[{"type": item.type, "ref": item.ref} for item in menu],
         )
         request = Request(self.endpoint, origin, question.messages, shape, room, prompt("invalid_reply"))
         stored = await self.asker.ask(request)

@@ -14,7 +14,7 @@ create table documents (
     added_at timestamptz not null default now(),
     digest text not null,       -- of the text and its pages
     page_starts integer[] not null,
-    text text not null
+    text text compression pglz not null  -- a sixth smaller than lz4
 ) with (toast_tuple_target = 512);
 create index on documents (judgment_id);
 create index on documents (wording);

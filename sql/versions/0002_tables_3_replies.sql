@@ -9,7 +9,7 @@ create table replies (
     prompts text not null,      -- their digest
     received_at timestamptz not null default now(),
     menu jsonb not null,        -- [{"type", "ref"}]: what the reply's numbers stand for, from 1
-    content text not null,
+    content text compression pglz not null,
     primary key (request, judgment_id)
 ) with (toast_tuple_target = 1024);
 create index on replies (judgment_id);
