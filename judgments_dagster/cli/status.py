@@ -38,7 +38,7 @@ def status(as_json: AsJson = False) -> None:
         "failure": "Failures",
         "conflict": "Files that claim another judgment's identity",
         "against_ruling": "Issues all favour the side that lost",
-        "removed": "Removed, and kept out of runs",
+        "removed": "Removed",
     }
     for kind, rows in lists.items():
         if rows:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -25,7 +26,7 @@ def launch(pipeline: Pipeline, scope: Scope) -> None:
     job_name = next((name for name, stages in JOB_STAGES.items() if stages == pipeline.stages), None)
     job = defs.resolve_job_def(job_name or "process_files")
     with (
-        _batching_events(),
+        _as_a_guest(),
         open_instance(pipeline.settings, pipeline.store) as instance,
         present(pipeline.store, pipeline.run_id),
     ):
@@ -47,9 +48,11 @@ def launch(pipeline: Pipeline, scope: Scope) -> None:
 
 
 @contextmanager
-def _batching_events() -> Iterator[None]:
-    """Dagster reads this setting only from the environment, so the runs of one process take turns with it."""
-    with _ONE_RUN:
+def _as_a_guest() -> Iterator[None]:
+    """Sets what Dagster needs of the whole process, and sets it back. So the runs of one process take turns."""
+    with _ONE_RUN, warnings.catch_warnings():
+        # Under a notebook's event loop it warns of its own, which no stage uses.
+        warnings.filterwarnings("ignore", module="dagster")
         was_set = BATCH_VARIABLE in os.environ
         os.environ.setdefault(BATCH_VARIABLE, EVENTS_A_BATCH)
         try:

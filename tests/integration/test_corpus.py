@@ -25,9 +25,10 @@ def test_the_manual_runs_as_a_script_with_no_main_guard(site, examples):
     )
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.count("started") == 1
-    assert all(line in result.stdout for line in ("\n6 ", f"{portal.SHORT} Se ", "['art. 21 d.lgs. 546/1992']"))
+    assert all(line in result.stdout for line in ("\n6 ", f"\n{portal.SHORT} ", "['art. 21 d.lgs. 546/1992']"))
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_two_corpora_in_a_notebook_do_not_mix(site, other_site, provider, write_judgments):
     site.use(provider)
 
@@ -125,8 +126,9 @@ def test_a_removed_judgment_leaves_nothing_and_stays_out_until_asked_back(site, 
         "Codice autorità emittente,Numero provvedimento,Anno,Materia\nV10,90001,2024,Bollo\n", "utf-8"
     )
     site.corpus.import_metadata(metadata)
-    spent, traces = site.corpus.status().spending, (portal.SHORT, "portier")
-    assert {"dagster.event_logs", "judgments.replies", "judgments.word_shares"} <= tables_that_hold(site, *traces)
+    spent, traces = site.corpus.status().spending, (portal.SHORT, "portier", "automobil")
+    words = site.value("select count(*) from word_shares")
+    assert {"dagster.event_logs", "judgments.replies", "judgments.portal_metadata"} <= tables_that_hold(site, *traces)
 
     assert "no judgment named typo" in site.command("remove", portal.SHORT, "typo", "--yes", status=1).stderr
     command = [sys.executable, "-m", "judgments_dagster", "remove", portal.SHORT]
@@ -136,7 +138,8 @@ def test_a_removed_judgment_leaves_nothing_and_stays_out_until_asked_back(site, 
     site.corpus.remove(portal.SHORT)
     site.corpus.import_metadata(metadata)
     assert tables_that_hold(site, *traces) == {"judgments.removed_judgments"}
-    assert site.corpus.status().spending == spent
+    assert site.corpus.status().spending == pytest.approx(spent)
+    assert site.value("select count(*) from word_shares") < words
     events = [json.loads(event) for (event,) in site.rows("select event from dagster.event_logs")]
     assert f"{portal.LONG}: " in str(events)
 
