@@ -9,7 +9,7 @@ from judgments_dagster.documents.identity import Identity
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.issues import Issue
 from judgments_dagster.network.nodes import SourceNode, node_of
-from judgments_dagster.search.shares import SAMPLE, update_word_shares  # noqa: F401
+from judgments_dagster.search.shares import SAMPLE
 from judgments_dagster.search.words import facet, plain_words
 from judgments_dagster.store import results
 from judgments_dagster.store.database import Store
