@@ -10,7 +10,6 @@ from judgments_dagster.stages import loop
 from judgments_dagster.stages import stage as stage_module
 from judgments_dagster.stages.catalogue import JOB_STAGES, STAGES
 from judgments_dagster.stages.pipeline import Pipeline
-from judgments_dagster.store.results import stored_issues
 from judgments_dagster.store.scope import Scope
 from tests.support import portal
 from tests.support.provider import INVENTED_CITATION, shape_of
@@ -27,7 +26,7 @@ def computed(pipeline):
 
 def test_the_rules_split_the_reasons_and_only_quote(site, examples):
     site.run(examples)
-    extractions = {stored.name: stored.extraction for stored in stored_issues(site.store, masked=True)}
+    extractions = {stored.name: stored.extraction for stored in site.corpus}
     assert [(i.title, i.in_favour_of, [r.ref for r in i.references]) for i in extractions[portal.SHORT].issues] == [
         ("Validità della notifica", "tax_authority", ["art. 26 d.P.R. 602/1973", "Corte cost. n. 175/2018"]),
         ("Prescrizione", "taxpayer", ["art. 5 d.l. 953/1982", "Cass. n. 23397/2016"]),
