@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from dagster import AssetCheckResult, AssetExecutionContext, Failure, MetadataValue, OpExecutionContext
 from sqlalchemy.exc import DBAPIError
 
-from judgments_dagster.documents.privacy import mask
 from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.privacy import mask
 from judgments_dagster.stages.catalogue import STAGES
 from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.store.database import explain

@@ -12,9 +12,9 @@ from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.resolve import GENERIC_TYPES
 from judgments_dagster.documents.cleaning import without_stamp
 from judgments_dagster.documents.judgment import Judgment
-from judgments_dagster.documents.privacy import mask
 from judgments_dagster.extraction.prompts import prompt
 from judgments_dagster.issues import Cited, ReferenceType
+from judgments_dagster.privacy import mask
 from judgments_dagster.runtime.digest import digest
 
 _ROLES = {

@@ -8,8 +8,8 @@ from judgments_dagster.citations import Citation
 from judgments_dagster.citations.resolve import GENERIC_TYPES
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.sections import strip_heading
+from judgments_dagster.documents.sentences import Sentence, split_sentences
 from judgments_dagster.documents.sides import Side, opponent
-from judgments_dagster.extraction.sentences import Sentence, split_sentences
 from judgments_dagster.extraction.subjects import MERITS, Subject, subject_of, subjects_named, word_question
 from judgments_dagster.issues import RULES, Cited, Extraction, Issue, Reference
 from judgments_dagster.text.folding import fold, unaccent

@@ -6,7 +6,7 @@ from collections import Counter
 from importlib.resources import files
 from typing import NamedTuple
 
-from judgments_dagster.extraction.sentences import Sentence
+from judgments_dagster.documents.sentences import Sentence
 
 
 class Subject(NamedTuple):

@@ -6,7 +6,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Literal, get_args
 
-from judgments_dagster.documents.privacy import mask
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.exchange.datasets import Row, issue_rows, write_dataset
 from judgments_dagster.exchange.graphml import Edge, Node, write_graphml
@@ -14,6 +13,7 @@ from judgments_dagster.exchange.xml import ENGLISH, ITALIAN, Dialect, write_xml
 from judgments_dagster.extraction.prompts import prompt
 from judgments_dagster.issues import IMPORTED, RULES
 from judgments_dagster.network import queries as network
+from judgments_dagster.privacy import mask
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.runtime.workers import batched
 from judgments_dagster.settings import Settings

@@ -1,6 +1,6 @@
 """The stage `search_index`."""
 
-from judgments_dagster.documents.privacy import mask
+from judgments_dagster.privacy import mask
 from judgments_dagster.search.shares import update_word_shares
 from judgments_dagster.search.words import facet, plain_words
 from judgments_dagster.stages.filtered_citations import FilteredCitations, filtered_issues_of

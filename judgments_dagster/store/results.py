@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from judgments_dagster.documents.identity import Identity
-from judgments_dagster.documents.privacy import mask
 from judgments_dagster.documents.sections import Sections
 from judgments_dagster.documents.sides import Side
 from judgments_dagster.issues import Extraction, Issue
+from judgments_dagster.privacy import mask
 from judgments_dagster.store.database import Row, Store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.scope import EVERYTHING, Scope

@@ -1,7 +1,7 @@
 """Masks the personal data in what the filter gives, before it is shown or written."""
 
-from judgments_dagster.documents.privacy import mask
 from judgments_dagster.issues import Issue
+from judgments_dagster.privacy import mask
 from judgments_dagster.verification.verdict import Verdict
 
 

@@ -24,13 +24,13 @@ from judgments_dagster.citations import find_citations
 from judgments_dagster.corpus import Corpus
 from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.documents.files import exists
-from judgments_dagster.documents.highlight import highlight_passage
-from judgments_dagster.documents.privacy import mask
 from judgments_dagster.documents.reader import FILE_SECONDS
 from judgments_dagster.errors import BadInput, JudgmentsError
 from judgments_dagster.network import queries as network
 from judgments_dagster.network.nodes import source_node
 from judgments_dagster.operations.overview import corpus_overview
+from judgments_dagster.privacy import mask
+from judgments_dagster.privacy.page_images import highlight_passage
 from judgments_dagster.runtime.workers import process_pool
 from judgments_dagster.store import results
 from judgments_dagster.store.database import explain

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judgments_dagster.documents.privacy import mask
+from judgments_dagster.privacy import mask
 
 
 @pytest.mark.parametrize(

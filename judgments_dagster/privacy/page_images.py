@@ -6,8 +6,8 @@ import re
 import pdfplumber
 
 from judgments_dagster.documents.files import read_bytes
-from judgments_dagster.documents.privacy import mask
 from judgments_dagster.errors import BadInput
+from judgments_dagster.privacy import mask
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.text.folding import NOT_A_WORD
 
