@@ -5,7 +5,7 @@ from datetime import date
 
 from judgments_dagster.citations.display import link, standard_form
 from judgments_dagster.citations.identify import identify
-from judgments_dagster.citations.model import Kind, Provision, Role, Source
+from judgments_dagster.citations.model import Kind, Provision, Role, Source, Speaker
 from judgments_dagster.citations.tables import SOURCE_TYPES
 
 
@@ -20,6 +20,8 @@ class Citation:
     role: Role = "authority"
     # Whether the act or the court comes from elsewhere in the text.
     from_context: bool = False
+    # Whose words this mention is. The parser leaves it unknown, since that takes the judgment's structure.
+    cited_by: Speaker | None = None
 
     @property
     def article(self) -> str | None:

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["legislation", "case_law", "administrative_practice"]
 Role = Literal["authority", "own_number", "appealed_decision"]
+Speaker = Literal["court", "party", "lower_court"]
 
 # From the outside in: (("art", "7"), ("comma", "1"), ("let", "c")).
 Provision = tuple[tuple[str, str], ...]
