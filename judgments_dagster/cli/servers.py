@@ -1,41 +1,37 @@
-"""The commands that keep running: `ui`, `worker` and `serve`."""
+"""The commands that keep running: `ui` and `worker`."""
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Annotated
 
 import typer
 
 from judgments_dagster.cli.output import warn
-from judgments_dagster.cli.session import open_corpus
+from judgments_dagster.cli.ports import LOOPBACK, Port, check_free
 from judgments_dagster.errors import JudgmentsError
 
 app = typer.Typer()
-Port = Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")]
-_LOOPBACK = "127.0.0.1"
 
 
 @app.command()
 def ui(port: Port = 3000) -> None:
     """Open the Dagster UI and its daemon, on the same store and run history."""
-    _check_free(port)
+    check_free(port)
     _run_with_dagster(
         "dagster",
         "dev",
         "-m",
         "judgments_dagster.definitions",
         "-h",
-        _LOOPBACK,
+        LOOPBACK,
         "-p",
         str(port),
         "--log-level",
         "warning",
-        announcement=f"The UI is starting at http://{_LOOPBACK}:{port}",
+        announcement=f"The UI is starting at http://{LOOPBACK}:{port}",
     )
 
 
@@ -57,26 +53,6 @@ def worker() -> None:
     _run_with_dagster(
         "celery", "-A", "judgments_dagster.resources.celery", "worker", *options, announcement="Waiting for runs"
     )
-
-
-@app.command()
-def serve(port: Port = 8000) -> None:
-    """Open the reading room: a read-only site for searching and reading the issues."""
-    import uvicorn
-
-    from judgments_dagster.web.app import reading_room
-
-    _check_free(port)
-    with open_corpus() as corpus:
-        warn(f"The reading room is at http://{_LOOPBACK}:{port}")
-        uvicorn.run(reading_room(corpus), host=_LOOPBACK, port=port, log_level="warning")
-
-
-def _check_free(port: int) -> None:
-    try:
-        socket.create_server((_LOOPBACK, port)).close()
-    except OSError:
-        raise JudgmentsError(f"Port {port} is taken or not allowed. Choose another with --port.") from None
 
 
 def _run_with_dagster(module: str, *arguments: str, announcement: str) -> None:
