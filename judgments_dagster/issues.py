@@ -1,17 +1,19 @@
 """A legal issue, as extractors produce it and as exports carry it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, field_validator, model_serializer
 
 from judgments_dagster.citations.display import standard_form
-from judgments_dagster.citations.model import Provision, Source
+from judgments_dagster.citations.model import Provision, Source, Speaker
 from judgments_dagster.citations.records import Record, cited_record, read_provision, read_source
 from judgments_dagster.documents.sides import Side
 
 ReferenceType = Literal["legislation", "case_law", "principle", "administrative_practice"]
+IssueRole = Literal["main", "secondary"]
 
 RULES = "rules"
 IMPORTED = "imported"
@@ -47,8 +49,24 @@ class Cited(BaseModel, frozen=True):
         return cited_record(self.source, self.provision)
 
 
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The characters of the judgment's text behind a statement."""
+
+    start: int
+    end: int
+
+
+class Passages(BaseModel):
+    """What the filter found for an issue's statements. None means that it looked and found nothing."""
+
+    outcome: Passage | None = None
+    facts: list[Passage | None] = []  # one for each fact
+    reasoning: Passage | None = None
+
+
 class Reference(BaseModel):
-    """A source that an issue claims to rest on. The filter adds its identifier and its place in the judgment."""
+    """A source that an issue claims to rest on. The filter adds its identifier, its place and who cites it."""
 
     id: str
     type: ReferenceType
@@ -57,6 +75,9 @@ class Reference(BaseModel):
     urn: str | None = None
     start: int | None = None
     end: int | None = None
+    cited_by: Speaker | None = None  # unknown until the filter has run
+    reason_passage: Passage | None = None
+    stated: bool = False  # `ref` is a "principio di diritto" that the court states, word for word
     cited: Cited | None = None  # stored, but no part of what is published
 
     @property
@@ -75,6 +96,18 @@ class Issue(BaseModel):
     references: list[Reference] = []
     reasoning: str = ""
     summary: str = ""
+    role: IssueRole | None = None  # unknown where the extractor did not say
+    passages: Passages | None = None  # unknown until the filter has run
+
+    @property
+    def court_references(self) -> list[Reference]:
+        """Without those known to be only a party's or the lower court's. Before the filter has run, that is all."""
+        return [reference for reference in self.references if reference.cited_by in ("court", None)]
+
+    @property
+    def facts_with_passages(self) -> list[tuple[str, Passage | None]]:
+        found = self.passages.facts if self.passages else []
+        return list(zip(self.facts, found if len(found) == len(self.facts) else [None] * len(self.facts), strict=True))
 
     def published(self) -> dict[str, Any]:
         """The fields that users' files and scripts are given."""
@@ -94,6 +127,11 @@ class Issue(BaseModel):
             "summary": rewrite("summary", self.summary),
         }
         return self.model_copy(update=changes)
+
+
+def main_first(issues: Iterable[Issue]) -> list[Issue]:
+    """The order in which issues are shown: secondary ones last, and otherwise as they came."""
+    return sorted(issues, key=lambda issue: issue.role == "secondary")
 
 
 class Conversation(BaseModel):

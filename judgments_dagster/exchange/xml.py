@@ -11,11 +11,24 @@ from lxml import etree
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.documents.sides import Side
 from judgments_dagster.errors import BadInput
-from judgments_dagster.issues import IMPORTED, Extraction, Issue, Reference, ReferenceType
+from judgments_dagster.issues import (
+    IMPORTED,
+    Extraction,
+    Issue,
+    IssueRole,
+    Passage,
+    Passages,
+    Reference,
+    ReferenceType,
+    main_first,
+)
 from judgments_dagster.text.printable import UNPRINTABLE
 
 MAX_BYTES = 5 * 2**20
 _LONGEST_ID = 200  # an issue's id is a key in the store, whose indexes refuse a long one
+
+_ROLES: dict[IssueRole, str] = {"main": "main", "secondary": "secondary"}
+_ITALIAN_ROLES: dict[IssueRole, str] = {"main": "principale", "secondary": "secondaria"}
 
 Word = TypeVar("Word", bound=str)
 
@@ -63,31 +76,43 @@ def write_xml(name: str, identity: Identity, extraction: Extraction, dialect: Di
         year=identity.year,
         extractor=extraction.extractor,
     )
-    for issue in extraction.issues:
-        element = _add(root, dialect.issue, id=issue.id, title=issue.title)
-        _add(element, "text", issue.text)
-        _add(element, dialect.outcome, issue.outcome, **{dialect.in_favour_of: dialect.sides[issue.in_favour_of]})
-        facts, references, reasons = (
-            _add(element, tag) for tag in (dialect.facts, dialect.references, dialect.reasons)
-        )
-        for fact in issue.facts:
-            _add(facts, "item", fact)
-        for reference in issue.references:
-            _add(
-                references,
-                "item",
-                id=reference.id,
-                type=dialect.types[reference.type],
-                ref=reference.ref,
-                urn=reference.urn,
-                start=reference.start,
-                end=reference.end,
-            )
-            if reference.reason:
-                _add(reasons, "item", reference.reason, id_ref=reference.id)
-        _add(element, dialect.reasoning, issue.reasoning)
-        _add(element, dialect.summary, issue.summary)
+    for issue in main_first(extraction.issues):
+        _write_issue(_add(root, dialect.issue, id=issue.id, title=issue.title, role=issue.role), issue, dialect)
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
+
+
+def _write_issue(element: etree._Element, issue: Issue, dialect: Dialect) -> None:
+    def add_statement(parent: etree._Element, tag: str, text: str, passage: Passage | None, **attributes: str) -> None:
+        statement = _add(parent, tag, text, **attributes)
+        if passage:
+            _set(statement, start=passage.start, end=passage.end)
+        elif text and issue.passages:
+            _set(statement, unsupported="true")
+
+    passages = issue.passages or Passages()
+    _add(element, "text", issue.text)
+    side = {dialect.in_favour_of: dialect.sides[issue.in_favour_of]}
+    add_statement(element, dialect.outcome, issue.outcome, passages.outcome, **side)
+    facts, references, reasons = (_add(element, tag) for tag in (dialect.facts, dialect.references, dialect.reasons))
+    for fact, passage in issue.facts_with_passages:
+        add_statement(facts, "item", fact, passage)
+    for reference in issue.references:
+        _add(
+            references,
+            "item",
+            id=reference.id,
+            type=dialect.types[reference.type],
+            ref=reference.ref,
+            stated="true" if reference.stated else None,
+            cited_by=reference.cited_by,
+            urn=reference.urn,
+            start=reference.start,
+            end=reference.end,
+        )
+        if reference.reason:
+            add_statement(reasons, "item", reference.reason, reference.reason_passage, id_ref=reference.id)
+    add_statement(element, dialect.reasoning, issue.reasoning, passages.reasoning)
+    _add(element, dialect.summary, issue.summary)
 
 
 def schema_error(xml: bytes) -> str | None:
@@ -96,6 +121,7 @@ def schema_error(xml: bytes) -> str | None:
 
 
 def read_xml(data: bytes) -> XmlFile:
+    """What the file claims. Identifiers, spans and who cites what are the filter's to find, so they are not read."""
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
     )
@@ -130,7 +156,12 @@ def _read_issue(element: etree._Element, dialect: Dialect, issue_id: str) -> Iss
     )
     items = element.findall(f"{dialect.references}/*")
     references = [
-        Reference(id=id_, type=_meaning(item, "type", ENGLISH.types, ITALIAN.types), ref=item.get("ref") or _text(item))
+        Reference(
+            id=id_,
+            type=_meaning(item, "type", ENGLISH.types, ITALIAN.types),
+            ref=item.get("ref") or _text(item),
+            stated=item.get("stated") == "true",
+        )
         for item, id_ in zip(items, _ids(items, "D"), strict=True)
     ]
     for reason in element.iterfind(f"{dialect.reasons}/*"):
@@ -143,6 +174,7 @@ def _read_issue(element: etree._Element, dialect: Dialect, issue_id: str) -> Iss
     return Issue(
         id=issue_id,
         title=element.get("title", ""),
+        role=_meaning(element, "role", _ROLES, _ITALIAN_ROLES) if element.get("role") else None,
         text=_text(*element.findall("text")),
         outcome=_text(*element.findall(dialect.outcome)),
         in_favour_of=_meaning(outcome, dialect.in_favour_of, ENGLISH.sides, ITALIAN.sides, {"other": "altro"})

@@ -6,9 +6,11 @@ from pydantic import BaseModel
 
 from judgments_dagster.citations import Provision, Source
 from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.model import Speaker
 from judgments_dagster.issues import Cited, ReferenceType
 
 Outcome = Literal["kept", "repaired", "removed"]
+Particular = Literal["date", "amount", "quotation"]
 
 
 class Finding(NamedTuple):
@@ -34,7 +36,7 @@ class Verdict(BaseModel):
     issue: str
     field: str
     reference: str | None  # None in prose
-    type: ReferenceType
+    type: ReferenceType | Particular
     text: str
     id: str | None  # what the model's words denote
     verdict: Outcome
@@ -42,3 +44,4 @@ class Verdict(BaseModel):
     reason: str
     start: int | None
     end: int | None
+    cited_by: Speaker | None = None
