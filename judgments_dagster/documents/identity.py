@@ -11,7 +11,7 @@ from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year, 
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
 from judgments_dagster.documents.copies import wording_digest
-from judgments_dagster.documents.courts import COURTS
+from judgments_dagster.documents.courts import CASSAZIONE, COURTS
 from judgments_dagster.documents.stamps import find_stamps, is_led_up_to
 from judgments_dagster.text.folding import fold
 
@@ -32,14 +32,21 @@ _DATE = pattern(DATE)
 
 
 class Identity(NamedTuple):
-    court: str | None  # the portal's code
+    court: str | None  # a key of COURTS
     number: int | None
     year: int | None
     filed_on: date | None
 
     @property
-    def portal_name(self) -> str | None:
-        return f"Sentenza_{self.court}_{self.number}_{self.year}" if self.court and self.number and self.year else None
+    def name(self) -> str | None:
+        if not (self.court and self.number and self.year):
+            return None
+        court = self.court if self.court == CASSAZIONE.code else f"Sentenza_{self.court}"
+        return f"{court}_{self.number}_{self.year}"
+
+    @property
+    def degree(self) -> int | None:
+        return COURTS[self.court].degree if self.court else None
 
 
 class _Numbering(NamedTuple):
@@ -68,14 +75,13 @@ def read_identity(text: str, file_name: str) -> Identity:
 
 def name_of(identity: Identity, text: str) -> str:
     """The portal's name, or one made from the words of a decision that cannot be placed."""
-    return identity.portal_name or f"Decisione_{wording_digest(text)[:12]}"
+    return identity.name or f"Decisione_{wording_digest(text)[:12]}"
 
 
 def cited_name(source: Source) -> str | None:
-    """The portal's name of a cited decision, if it is a tax court's."""
-    return Identity(
-        _portal_code(Court(source.type, source.body)), int(source.number or 0), source.year, None
-    ).portal_name
+    """The name that a cited decision has here, if it is a tax court's or the Cassazione's."""
+    court = CASSAZIONE.code if source.type == "cass" else _portal_code(Court(source.type, source.body))
+    return Identity(court, int(source.number or 0), source.year, None).name
 
 
 def _stamped(text: str) -> Iterator[_Numbering]:

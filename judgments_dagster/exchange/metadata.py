@@ -24,9 +24,7 @@ def read_metadata(path: Path) -> Iterator[dict[str, Any]]:
         court = record.text(_COURT).upper()
         if court not in COURTS:
             raise record.error(_COURT, "is not the code of a tax court")
-        name = Identity(
-            court, record.whole_number(_NUMBER, 1), record.whole_number(_YEAR, 1900, 2100), None
-        ).portal_name
+        name = Identity(court, record.whole_number(_NUMBER, 1), record.whole_number(_YEAR, 1900, 2100), None).name
         if not name:
             raise record.error(_NUMBER if record.is_empty(_NUMBER) else _YEAR, "is empty")
         link = record.text("external_link")

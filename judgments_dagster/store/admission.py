@@ -64,9 +64,9 @@ class Admission:
         """Stores a new reading of a stored document. Returns its judgment, which may have turned out to be another."""
         for document in self._documents("d.id = :id and d.is_current", id=document_id):
             documents.rewrite(self.connection, document, arrival, self.stamps)
-            if _bears(document.name, arrival.name) or (_is_unplaced(document) and not arrival.identity.portal_name):
+            if _bears(document.name, arrival.name) or (_is_unplaced(document) and not arrival.identity.name):
                 documents.identify(self.connection, document.judgment_id, document.name, arrival)
-            elif arrival.identity.portal_name:
+            elif arrival.identity.name:
                 return self._rename(document, arrival)
             return int(document.judgment_id)
         return None
@@ -112,10 +112,10 @@ class Admission:
         before = self._documents("d.id = (select document_id from files where path = :path)", **keys)
         # The same words under two portal names are two judgments, as serial cases without a cover are.
         for known in self._documents("d.wording = :wording or d.file_hash = :file_hash", **keys):
-            if _bears(known.name, arrival.name) or not arrival.identity.portal_name:
+            if _bears(known.name, arrival.name) or not arrival.identity.name:
                 return self._seen_again(known, arrival, before)
         for removed in run(self.connection, _REMOVED.format(**{key: f":{key}" for key in keys}), **keys):
-            if _bears(removed.name, arrival.name) or not arrival.identity.portal_name:
+            if _bears(removed.name, arrival.name) or not arrival.identity.name:
                 self.notes["kept_out"] += 1
                 return {"removed": removed.name}
         # A file that is overwritten stays the judgment that it was, unless it now says otherwise.
@@ -193,7 +193,7 @@ def _is_unplaced(document: Row) -> bool:
 
 
 def _is_still(document: Row, arrival: Arrival) -> bool:
-    if arrival.identity.portal_name:
+    if arrival.identity.name:
         return _bears(document.name, arrival.name)
     return _is_unplaced(document) and _compare(document, arrival) != "different"
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from judgments_dagster.documents.content import Content
-from judgments_dagster.documents.courts import COURTS
 from judgments_dagster.documents.files import File
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.runtime.digest import digest
@@ -132,8 +131,7 @@ def _document(arrival: Arrival, stamps: Stamps) -> Record:
 
 
 def _identity(arrival: Arrival) -> Record:
-    court = COURTS.get(arrival.identity.court or "")
-    return {"partition": arrival.partition, "degree": court and court.degree, **arrival.identity._asdict()}
+    return {"partition": arrival.partition, "degree": arrival.identity.degree, **arrival.identity._asdict()}
 
 
 def _drop_offsets(connection: Connection, judgment_id: int) -> None:

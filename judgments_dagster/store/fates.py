@@ -1,0 +1,51 @@
+"""Reads what became of a judgment, from the table `fates`, which the database keeps by itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from judgments_dagster.documents.ruling import ReviewResult
+from judgments_dagster.store.database import Store
+
+NO_REVIEW = "No review in this corpus"
+_DONE = {"upheld": "upheld by", "quashed": "quashed by", "ended": "ended by", "referred": "referred by"}
+
+
+@dataclass(frozen=True)
+class Fate:
+    fate: Literal["upheld", "quashed", "ended", "referred", "reopened", "reviewed"]
+    is_overturned: bool  # quashed or reopened, even in part
+    reviewed_by: str
+    result: ReviewResult | None
+    in_part: bool
+    then_by: str | None  # the ruling that reviewed its review
+    then_result: ReviewResult | None
+    then_in_part: bool
+
+    def __str__(self) -> str:
+        first = _step(self.result, self.reviewed_by, in_part=self.in_part)
+        if not self.then_by:
+            return first
+        return f"{first}, which was {_step(self.then_result, self.then_by, in_part=self.then_in_part)}"
+
+
+def fate_sql(judgment_id: str) -> str:
+    """SQL for the keywords of a judgment's `Fate`, as JSON, or null."""
+    return f"(select to_jsonb(fates) - 'judgment_id' from fates where fates.judgment_id = {judgment_id})"
+
+
+def stands_sql(judgment_id: str) -> str:
+    """The SQL condition on which a judgment enters a count of who wins."""
+    return f"not exists (select from fates where fates.judgment_id = {judgment_id} and fates.is_overturned)"
+
+
+def fates_of(store: Store, names: Sequence[str]) -> dict[str, Fate]:
+    """Those with no review in this corpus are left out."""
+    rows = store.query(
+        f"select name, {fate_sql('j.id')} as fate from judgments j where name = any(:names)", names=names
+    )
+    return {row.name: Fate(**row.fate) for row in rows if row.fate}
+
+
+def _step(result: ReviewResult | None, by: str, *, in_part: bool) -> str:
+    return f"{'partly ' if in_part else ''}{_DONE[result] if result else 'reviewed, with an unknown result, by'} {by}"
