@@ -1,17 +1,22 @@
 """Joins a PDF's pages into one text, so that no page number, running line or stamp breaks a sentence."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
+from judgments_dagster.documents.furniture import FOOTER, REGISTRY_STAMP, SIGNATURE, WATERMARK, without_furniture
 from judgments_dagster.documents.stamps import Stamp, find_stamps
+from judgments_dagster.text.typography import Hyphens, Plain, plain_letters
 
 PAGE_NUMBER = re.compile(
     r"[-–\s]*(?:pag(?:ina)?\.?\s*)?(?P<page>\d{1,3})(?:\s*(?:di|/)\s*\d{1,3})?[-–\s]*", re.IGNORECASE
 )
-_WATERMARK = re.compile(r"Corte di Cassazione\s*-\s*copia non ufficiale")
+# The Cassazione's archive draws it last, so it follows half a sentence.
+_ARCHIVE_HEADER = re.compile(
+    r"(?:Civile|Penale) (?:Ord|Sent|Decr)\. Sez\. +\w+ +Num\. +\d+ +Anno +\d{4}"
+    r"(?:\s*\n *(?:Presidente|Relatore|Data pubblicazione|Data Udienza):.*)*"
+)
 _EDGE = 2  # lines at the top and at the bottom of a page
 _MOST_LAYERS = 2  # of running lines; pages that have more in common repeat each other's text
 
@@ -20,23 +25,40 @@ Lines = list[list[str]]  # of each page
 
 def join_pages(pages: list[str]) -> tuple[str, list[int]]:
     """The clean text, and the offset at which each page starts. Clean pages stay as they are."""
-    pages = [unicodedata.normalize("NFC", page).replace("ﬁ", "fi").replace("ﬂ", "fl") for page in pages]
-    pages = [_WATERMARK.sub("", page) for page in pages]
-    stamp = _first_page_stamp(pages[0]) if pages else None
-    if stamp:
-        pages = [_cut(page, (own for own in find_stamps(page) if own.says == stamp.says)) for page in pages]
-    lines = _without_furniture(
-        [[" ".join(line.split()) for line in page.splitlines() if line.strip()] for page in pages]
-    )
-    if stamp:
-        lines[0].insert(0, " ".join(stamp.match[0].split()))
+    pages = [SIGNATURE.sub("", WATERMARK.sub("", plain_letters(page))) for page in pages]
+    pages, heading = _without_stamps(pages)
+    lines = _without_furniture([_lines(page) for page in pages])
+    if heading:
+        lines[0][:0] = heading
     texts = ["".join(line + "\n" for line in page) for page in lines]
-    return "".join(texts), [0, *accumulate(map(len, texts[:-1]))]
+    whole = Plain(text := "".join(texts), Hyphens(text).joins())
+    return whole.text, [0, *map(whole.place, accumulate(map(len, texts[:-1])))]
 
 
 def without_stamp(text: str) -> str:
-    """For a text file, which keeps the stamp wherever its converter put it."""
-    return _cut(text, find_stamps(text))
+    return without_furniture(text)
+
+
+def _lines(page: str) -> list[str]:
+    return [line for line in map(" ".join, map(str.split, page.splitlines())) if line]
+
+
+def _without_stamps(pages: list[str]) -> tuple[list[str], list[str]]:
+    """The pages, and the lines to put at the top: one stamp stays, since it tells which judgment this is."""
+    if not pages:
+        return pages, []
+    if stamp := _first_page_stamp(pages[0]):
+        pages = [_cut(page, (own for own in find_stamps(page) if own.says == stamp.says)) for page in pages]
+        return pages, [" ".join(stamp.match[0].split())]
+    # The registry's lines are on their own somewhere. One that only ends a line may be part of a citation.
+    registry = dict.fromkeys(
+        line for page in pages if "Numero " in page for line in _lines(page) if REGISTRY_STAMP.fullmatch(line)
+    )
+    for line in registry:
+        pages = [page.replace(line, "") for page in pages]
+    if header := _ARCHIVE_HEADER.search(pages[0]):
+        return [pages[0].replace(header[0], "\n"), *pages[1:]], _lines(header[0])
+    return pages, list(registry)
 
 
 def _first_page_stamp(page: str) -> Stamp | None:
@@ -56,7 +78,7 @@ def _cut(text: str, stamps: Iterable[Stamp]) -> str:
 
 def _without_furniture(pages: Lines) -> Lines:
     """Goes on until none is left, since a page number can hide a running line."""
-    while (peeled := _peeled(pages, _is_page_number)) != pages:
+    while (peeled := _peeled(pages, _is_footer)) != pages:
         pages = peeled
     for _ in range(_MOST_LAYERS + 1):
         inner = _without_running_lines(peeled)
@@ -73,16 +95,16 @@ def _without_running_lines(pages: Lines) -> Lines:
         for key in {_running_key(line, number) for line in page[:_EDGE] + page[-_EDGE:]}
     )
     running = {key for key, count in on_edges.items() if count >= max(2, len(pages) / 2)}
-    return _peeled(pages, lambda line, number: _is_page_number(line, number) or _running_key(line, number) in running)
+    return _peeled(pages, lambda line, number: _is_footer(line, number) or _running_key(line, number) in running)
 
 
 def _running_key(line: str, page_number: int) -> str:
     return re.sub(rf"^{page_number}\b|\b{page_number}(?= di \d+$|$)", "#", line)
 
 
-def _is_page_number(line: str, page_number: int) -> bool:
+def _is_footer(line: str, page_number: int) -> bool:
     numbered = PAGE_NUMBER.fullmatch(line)
-    return bool(numbered and abs(int(numbered["page"]) - page_number) <= 1)
+    return abs(int(numbered["page"]) - page_number) <= 1 if numbered else bool(FOOTER.fullmatch(line))
 
 
 def _peeled(pages: Lines, is_furniture: Callable[[str, int], bool]) -> Lines:

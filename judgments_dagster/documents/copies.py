@@ -7,10 +7,12 @@ from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from judgments_dagster.documents.cleaning import PAGE_NUMBER, without_stamp
+from judgments_dagster.documents.cleaning import PAGE_NUMBER
+from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.withdrawal import withdrawn as withdrawn
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.text.folding import NOT_A_WORD, fold, unaccent
+from judgments_dagster.text.typography import plain_letters
 
 _SHARED_PAIRS = 0.85
 # Neither a letter nor a digit, nor the mark that tells 10,00 from 1.000.
@@ -34,7 +36,7 @@ class Copy(NamedTuple):
 
 
 def wording_digest(text: str) -> str:
-    return digest(NOT_A_WORD.sub("", text.lower()))
+    return digest(NOT_A_WORD.sub("", plain_letters(text).lower()))
 
 
 def compare(stored: Copy, arrived: Copy) -> Literal["same", "corrected", "different"]:
@@ -57,7 +59,7 @@ class _Lines:
     """A copy's lines, with those that may be a page's furniture marked."""
 
     def __init__(self, copy: Copy) -> None:
-        text = fold(unicodedata.normalize("NFKC", without_stamp(copy.text)))
+        text = fold(unicodedata.normalize("NFKC", without_furniture(copy.text)))
         self.lines = [line for line in map(str.strip, _MARGINAL.sub("", text).splitlines()) if _letters([line])]
         self.letters = [_letters([line]) for line in self.lines]
         # A PDF's was taken off when it was read.

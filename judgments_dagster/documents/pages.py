@@ -90,7 +90,7 @@ def _upright_text(text_page: pypdfium2.PdfTextPage) -> str:
     # Slanted type reports an angle too, of up to 20 degrees.
     text = "\n".join(line for angle, line in lines if min((angle - upright) % 36, (upright - angle) % 36) <= 2)
     # PDFium writes a hyphen at a line's end as U+FFFE, and Word's bullets come in the private range.
-    return UNPRINTABLE.sub(" ", text.replace("\ufffe", "-").replace("\uf0a7", "•").replace("\uf0b7", "•"))
+    return UNPRINTABLE.sub(" ", text.replace("\ufffe", "-\n").replace("\uf0a7", "•").replace("\uf0b7", "•"))
 
 
 def _is_mostly_image(page: pypdfium2.PdfPage) -> bool:

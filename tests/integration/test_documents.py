@@ -47,11 +47,11 @@ def test_no_page_furniture_lands_in_the_text(tmp_path):
     assert len(judgment.page_starts) == 2
 
 
-def test_a_hyphen_at_the_end_of_a_line_is_kept(tmp_path):
+def test_a_word_broken_at_the_end_of_a_line_is_joined(tmp_path):
     (path := tmp_path / "a.pdf").write_bytes(
-        portal.as_pdf(portal.SHORT, "FATTO\nSi applica il controllo detto trenta-\nsei e poi l'art. 36-\nbis.")
+        portal.as_pdf(portal.SHORT, "FATTO\nSi applica il controllo detto auto-\nmatico e poi l'art. 36-\nbis.")
     )
-    assert flat(read(path)[0][2].text).endswith("trenta-seiepoil'art.36-bis.")
+    assert flat(read(path)[0][2].text).endswith("automaticoepoil'art.36-bis.")
 
 
 def blank_pdf(pages):
