@@ -7,15 +7,16 @@ from typing import Any, TypeVar
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.documents.sections import Sections
 from judgments_dagster.documents.sides import Side
-from judgments_dagster.issues import Extraction, Issue
-from judgments_dagster.privacy import mask
+from judgments_dagster.issues import Extraction, Issue, main_first
+from judgments_dagster.privacy import Masker
 from judgments_dagster.store.database import Row, Store
 from judgments_dagster.store.filters import Filters
+from judgments_dagster.store.maskers import MASKER, masker_of
 from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.verification import Verdict
 from judgments_dagster.verification.masking import masked_issues, masked_verdicts
 
-COLUMNS = """j.id, j.name, j.court, j.number, j.year, j.filed_on,
+COLUMNS = f"""j.id, j.name, j.court, j.number, j.year, j.filed_on, {MASKER} as masker,
     (select cast(jsonb_build_object('extractor', e.extractor,
         'issues', coalesce(jsonb_agg(i.data order by i.place), '[]')) as text)
      from filtered_issues i where i.extraction_id = e.id) as extraction,
@@ -41,6 +42,7 @@ class StoredIssues:
     extractor: str
     issues: list[Issue] = field(repr=False)
     metadata: dict[str, Any]  # the portal's
+    masker: Masker = field(repr=False, compare=False)  # for anything else that is shown of this judgment
 
     @property
     def extraction(self) -> Extraction:
@@ -89,23 +91,24 @@ def _with_outcome(judgments: Iterator[Stored], outcome: str | None) -> Iterator[
 
 def from_row(row: Row, *, masked: bool) -> StoredIssues:
     extraction = Extraction.model_validate_json(row.extraction)
-    issues = extraction.issues
-    if masked and mask(as_prose := row.extraction.replace("\\", " ")) != as_prose:
-        issues = masked_issues(issues)
+    issues, masker = main_first(extraction.issues), masker_of(row.masker, masked=masked)
+    if masker.text(as_prose := row.extraction.replace("\\n", "\n")) != as_prose:
+        issues = masked_issues(issues, masker)
     metadata = {name: getattr(row, name) for name in ("subject", "value_eur", "portal_outcome", "link")}
     identity = Identity(row.court, row.number, row.year, row.filed_on)
-    return StoredIssues(row.id, row.name, identity, extraction.extractor, issues, metadata)
+    return StoredIssues(row.id, row.name, identity, extraction.extractor, issues, metadata, masker)
 
 
 def _whole(row: Row, *, masked: bool) -> StoredJudgment:
     verdicts = [Verdict(**verdict) for verdict in row.verdicts]
+    stored = from_row(row, masked=masked)
     return StoredJudgment(
-        **vars(from_row(row, masked=masked)),
-        text=mask(row.text) if masked else row.text,
+        **vars(stored),
+        text=stored.masker.text(row.text),
         page_starts=row.page_starts,
         sections=Sections(**row.structure["sections"]),
         outcome=row.structure["outcome"],
-        verdicts=masked_verdicts(verdicts) if masked else verdicts,
+        verdicts=masked_verdicts(verdicts, stored.masker),
         against_ruling=bool(row.figures["against_ruling"]),
         from_earlier_version=row.from_earlier_version,
     )

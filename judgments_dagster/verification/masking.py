@@ -1,15 +1,18 @@
 """Masks the personal data in what the filter gives, before it is shown or written."""
 
 from judgments_dagster.issues import Issue
-from judgments_dagster.privacy import mask
+from judgments_dagster.privacy import Masker
 from judgments_dagster.verification.verdict import Verdict
 
-
-def masked_issues(issues: list[Issue]) -> list[Issue]:
-    return [issue.rewrite_prose(lambda _, prose: mask(prose)) for issue in issues]
+_CODES_ONLY = Masker()
 
 
-def masked_verdicts(verdicts: list[Verdict]) -> list[Verdict]:
-    return [
-        verdict.model_copy(update={"text": mask(verdict.text), "reason": mask(verdict.reason)}) for verdict in verdicts
-    ]
+def masked_issues(issues: list[Issue], masker: Masker = _CODES_ONLY) -> list[Issue]:
+    masked = [issue.rewrite_prose(lambda _, prose: masker.prose(prose)) for issue in issues]
+    for issue in masked:
+        issue.references = [r.model_copy(update={"ref": masker.prose(r.ref)}) for r in issue.references]
+    return masked
+
+
+def masked_verdicts(verdicts: list[Verdict], masker: Masker = _CODES_ONLY) -> list[Verdict]:
+    return [v.model_copy(update={"text": masker.prose(v.text), "reason": masker.prose(v.reason)}) for v in verdicts]

@@ -1,0 +1,29 @@
+"""Reads a judgment's masker back from the store."""
+
+from pydantic_core import from_json
+
+from judgments_dagster.privacy import UNMASKED, Masker, find_masker
+from judgments_dagster.store.rows import Work
+
+# Of `extractions e`, as text. A row that an earlier release wrote has no masker yet, so the text stands in for it.
+MASKER = """(select cast(json_build_object('record', mt.data ->> 'masker',
+        'text', case when mt.data ->> 'masker' is null or md.id <> e.document_id then md.text end,
+        'earlier', case when md.id <> e.document_id then (select text from documents where id = e.document_id) end
+    ) as text) from documents md left join extracted_text mt using (judgment_id)
+    where md.judgment_id = e.judgment_id and md.is_current)"""
+
+
+def masker_of(stored: str, *, masked: bool = True) -> Masker:
+    """From the value of `MASKER`."""
+    if not masked:
+        return UNMASKED
+    known = from_json(stored)
+    return Masker(known["record"]) if known["text"] is None else find_masker(known["text"])
+
+
+def text_masker(work: Work, *, masked: bool = True) -> Masker:
+    """For the text itself, in a table that follows `extracted_text` and reads `TEXT`."""
+    record = from_json(work.data["extracted_text"]).get("masker")
+    if record is None:
+        return find_masker(from_json(work.data["raw_pdfs"])["text"], masked=masked)
+    return Masker(record, is_on=masked)
