@@ -23,6 +23,11 @@ class Masker:
         """For text that no offset points into: a person is "[A]"."""
         return without_padding(self.text(prose)) if self.is_on else prose
 
+    def only_personal(self, query: str) -> bool:
+        """Whether a search asks for nothing but this judgment's personal data."""
+        shown = self.text(query.upper())
+        return shown != query.upper() and not re.search(r"[^\W_]{3}", shown)
+
 
 UNMASKED = Masker(is_on=False)
 
