@@ -21,7 +21,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _ORDINAL = re.compile(r"bis|ter|quater|(?:quinqu|sex|sept|oct|no[nv]|\w*dec)ies")
 _ADJECTIVE = re.compile(r"\w{3,}(?:ico|ivo|ario|orio)")  # tecnico-giuridico
 _SHORTEST_HALF = 4  # letters; a shorter one is a word by chance, as in "con-tro"
-_LONGEST_ACRONYMS = 10  # letters, as in IRPEF-TARSU
+_LONGEST_ACRONYMS = 9  # letters, as in IRPEF-TARI
 
 
 class Edit(NamedTuple):
