@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
+from judgments_dagster.citations.consolidated import SHARED_NAMES, meanings, undated
 from judgments_dagster.citations.model import Source
 from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, YEAR, full_year, pattern, plain_number, read_date
 from judgments_dagster.citations.tables import (
@@ -24,7 +26,7 @@ _SAID = (
 )
 _LEAD_IN = pattern(
     r"[\s,)(-]*+(?:(?:di\s+cui\s+a(?:lla|ll|l)|d[ea](?:ll[aoe]|ll|l|i)|di|a(?:lla|ll|l))(?![a-z])[\s']*+)?"
-    rf"(?:(?:(?P<said>{_SAID})|vigente|previgente|apposit[oa]|relativ[oa]|nuov[oa]|vecchi[oa]|c\.?\s?d\.|cosiddett[oa]|vi(?=\s+dir))[\s\"“]++){{0,2}}"
+    rf"(?:(?:(?P<said>{_SAID})|(?P<new>nuov[oa])|(?P<old>previgente|vecchi[oa]|abrogat[oa])|vigente|apposit[oa]|relativ[oa]|c\.?\s?d\.|cosiddett[oa]|vi(?=\s+dir))[\s\"“]++){{0,2}}"
 )
 _SAID_AFTER = pattern(rf"[\s,]*+(?:{_SAID}|in\s+(?:esame|parola|questione|commento))(?![a-z])")
 _TARIFF = pattern(
@@ -56,6 +58,10 @@ _TITLE = {
     "celex": pattern(rf"(?:[a-z]++[\s\"”-]++){{1,3}}?(?=(?:{NUMBER_SIGN})?\d++/\d++/(?:{_EU_MARK}))"),
     "administrative_practice": pattern(r"agenzia\b"),
 }
+_NAME_TO_NUMBER = pattern(
+    r"[\s,-]*+(?P<bracket>\()?(?P<enacted>(?:approvat|emanat|adottat)[oa]\s+con(?:\s+il)?|di\s+cui\s+al(?:la)?)?"
+)
+GLOSS = pattern(r"[\s.]{0,4}\(\s?(?:c\.?d\.\s?)?[\"“]?")
 _OWN_DATE = pattern(rf"[\s,]*+del\s*+{DATE}")
 _MISREAD_LAW = pattern(
     rf"(?P<decree>d\.\s?)?[i1|]\.(?=\s*+(?:(?:n\.\s*+)?\d{{1,4}}\s?(?:/|del\s)\s?\d\d|{DATE}[\s,]*+n))"
@@ -75,6 +81,8 @@ class Act:
     said_before: bool = False  # "il citato decreto"
     stands_alone: bool = True  # whether it is a citation with no article before it
     by_initials: bool = False
+    shared_name: bool = False  # whether the text calls it "TUIR", or another name that two acts have
+    age: Literal["old", "new"] | None = None  # "il previgente TUIR", "il nuovo TUIR"
 
 
 def parse_act(text: str, position: int, *, after_provision: bool = False) -> Act | None:
@@ -84,6 +92,7 @@ def parse_act(text: str, position: int, *, after_provision: bool = False) -> Act
     act = _by_name(text, start) or _by_description(text, start, after_provision)
     if act:
         act.said_before = bool(lead_in["said"] or (not act.source.year and _SAID_AFTER.match(text, act.end)))
+        act.age = "new" if lead_in["new"] else "old" if lead_in["old"] else None
     return act
 
 
@@ -182,7 +191,30 @@ def _by_name(text: str, start: int) -> Act | None:
     # Two or three bare letters cite an act only after an article: "c.c." is also a bank account.
     letters = len(written.replace(".", "").replace(" ", ""))
     stands_alone = meaning.alone and (letters > 3 or meaning.family == "consolidated")
-    return Act(meaning.source, start, end, meaning.family, stands_alone=stands_alone, by_initials=letters <= 5)
+    act = Act(meaning.source, start, end, meaning.family, stands_alone=stands_alone, by_initials=letters <= 5)
+    act.shared_name = meaning.source.type in SHARED_NAMES
+    return _with_its_number(text, act) if meaning.family == "consolidated" else act
+
+
+def _with_its_number(text: str, named: Act) -> Act:
+    """A number beats a name: "T.U. IVA di cui al d.lgs. 10/2026", "TUIR (d.lgs. 117/2026)"."""
+    joint = _NAME_TO_NUMBER.match(text, named.end)
+    assert joint
+    found = ACT_NAMES.match(text, joint.end())
+    if found and not isinstance(found[0], NamedAct):
+        numbered = parse_numbering(text, found[0], named.start, found[1])
+    else:
+        numbered = parse_numbering(text, SOURCE_TYPES["act"], named.start, named.end)
+    source, own = numbered.source, meanings(named.source) or (named.source,)
+    if source.type == "act":  # "TUIR n. 917/1986", "TUIR del 1986"
+        same = [act for act in own if source.year in (None, act.year) and source.number in (None, act.number)]
+        if len(same) != 1 or not (source.number or source.year):
+            return named
+        source = same[0]
+    is_bracketed = joint["bracket"] and text.startswith(")", numbered.end)
+    if not (source.number and source.year and (joint["enacted"] or is_bracketed or undated(source) in own)):
+        return named
+    return Act(source, named.start, numbered.end + bool(is_bracketed), named.family, shared_name=named.shared_name)
 
 
 def _by_description(text: str, start: int, after_provision: bool) -> Act | None:

@@ -22,6 +22,9 @@ class Citation:
     from_context: bool = False
     # Whose words this mention is. The parser leaves it unknown, since that takes the judgment's structure.
     cited_by: Speaker | None = None
+    # The court's section, as this mention gives it: "U" for the Sezioni Unite, "5", "6-5", "trib.".
+    # It is no part of `source`, so that a decision is the same source with or without it.
+    section: str | None = None
 
     @property
     def article(self) -> str | None:
@@ -39,4 +42,4 @@ class Citation:
         return link(self.source, self.provision, in_force_on)
 
     def __str__(self) -> str:
-        return standard_form(self.source, self.provision)
+        return standard_form(self.source, self.provision, self.section)

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from judgments_dagster.citations.identify import identify
-from judgments_dagster.citations.model import Provision, Source
+from judgments_dagster.citations.model import UNITED_SECTIONS, Provision, Source
 from judgments_dagster.citations.numbering import MONTHS
 from judgments_dagster.citations.provisions import LATIN_SUFFIX
 from judgments_dagster.citations.tables import ISSUERS, NAMED_ACTS, PLACES, SOURCE_TYPES
@@ -23,9 +23,9 @@ _CODES = {act.source: act.label for act in NAMED_ACTS if act.label}
 _SUFFIX = re.compile(rf"(?<=.)({LATIN_SUFFIX}\d?)$")
 
 
-def standard_form(source: Source, provision: Provision = ()) -> str:
+def standard_form(source: Source, provision: Provision = (), section: str | None = None) -> str:
     parts = ", ".join(_LEVELS[level].format(_SUFFIX.sub(r"-\1", value)) for level, value in provision)
-    name = _name(source)
+    name = _name(source, section)
     if not parts or not name:
         return parts or name
     if SOURCE_TYPES[source.type].kind == "case_law":
@@ -49,7 +49,7 @@ def link(source: Source, provision: Provision = (), in_force_on: date | None = N
     return None
 
 
-def _name(source: Source) -> str:
+def _name(source: Source, section: str | None) -> str:
     type_ = SOURCE_TYPES[source.type]
     if code := _CODES.get(source._replace(date=None)):
         return code
@@ -64,8 +64,11 @@ def _name(source: Source) -> str:
             if source.type == "regolamento"
             else f"{type_.label} {numbering}/{union}"
         )
-    words = [_annex(source), type_.label, "pen." if source.series == "PEN" else "", _body(source), _numbering(source)]
-    return " ".join(filter(None, words))
+    words = [_annex(source), type_.label, "pen." if source.series == "PEN" else "", _body(source)]
+    name = " ".join(filter(None, words))
+    if section:
+        name += ", Sezioni Unite," if section == UNITED_SECTIONS else f", Sez. {section},"
+    return f"{name} {_numbering(source)}".strip()
 
 
 def _annex(source: Source) -> str:

@@ -43,6 +43,14 @@ class Mention:
     foreign: bool = False
 
     @property
+    def articles(self) -> list[str]:
+        return [value for member in self.members for level, value in member.provision if level == "art"]
+
+    @property
+    def start(self) -> int:
+        return min(part.start for part in (self.act, *self.members[:1]) if part)
+
+    @property
     def end(self) -> int:
         return max(self.act.end if self.act else 0, self.members[-1].end if self.members else 0)
 

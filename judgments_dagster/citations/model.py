@@ -6,6 +6,8 @@ Kind = Literal["legislation", "case_law", "administrative_practice"]
 Role = Literal["authority", "own_number", "appealed_decision"]
 Speaker = Literal["court", "party", "lower_court"]
 
+UNITED_SECTIONS = "U"
+
 # From the outside in: (("art", "7"), ("comma", "1"), ("let", "c")).
 Provision = tuple[tuple[str, str], ...]
 

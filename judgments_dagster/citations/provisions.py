@@ -21,7 +21,7 @@ _LEVEL_WORDS = {
 }
 _DEPTH = {"all": 0, "cons": 1, "art": 1, "comma": 2, "let": 3, "num": 4, "punto": 4, "periodo": 5}
 _ORDINAL_WORDS = ["primo", "secondo", "terzo", "quarto", "quinto", "sesto", "settimo", "ottavo", "nono", "decimo"]
-_ORDINAL_WORDS += ("undicesimo", "dodicesimo", "tredicesimo", "quattordicesimo", "quindicesimo")
+_ORDINAL_WORDS += ("undicesimo", "dodicesimo", "tredicesimo", "quattordicesimo", "quindicesimo", "sedicesimo")
 _ORDINALS = {word: str(number) for number, word in enumerate(_ORDINAL_WORDS, 1)}
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10}
 LATIN_SUFFIX = (
@@ -32,7 +32,7 @@ _SUFFIX = rf"(?:[\s/.,-]{{0,5}}+{LATIN_SUFFIX}(?:\.?\d(?![\d/]))?(?![a-z]))?"
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})(?![a-z'])"
 ORDINAL = rf"(?:{'|'.join(_ORDINAL_WORDS)}|ultim[oa]|penultimo|prima|seconda|{_ROMAN}[°^]?|\d\d?\s?[°^o]?)"
 # Not the start of "546/92", of a date or of an amount.
-_NUMBER = rf"(?!{DATE})\d{{1,4}}+(?!\s?/\s?\d|[.,]\d\d\d(?!\d)|\d|\s?%)°?{_SUFFIX}"
+_NUMBER = rf"(?!{DATE})\d{{1,4}}+(?!\s?/\s?\d|[.,]\d\d\d(?!\d)|\d|\s?%)(?:\.\d(?![\d/.]))?°?{_SUFFIX}"
 _VALUES = {
     "all": pattern(rf"\d\d?(?![\d/])|{_ROMAN}|[a-h](?![a-z'.])"),
     "art": pattern(rf"{_NUMBER}|unico"),
@@ -85,6 +85,11 @@ def parse_articles_without_keyword(text: str, position: int) -> list[Member]:
     """The "42" of "artt. 7 l. 212/2000 e 42 d.P.R. 600/1973"."""
     reader = _ProvisionReader(text, position, ())
     return reader.read() if reader.read_values("art", position, position) else []
+
+
+def article_number(written: str) -> str | None:
+    """ "14bis" from "14-bis"; None for what is no article's number."""
+    return _canonical(written.lower()) if _VALUES["art"].fullmatch(written.lower()) else None
 
 
 def ordinal_before(text: str, position: int, not_before: int) -> int:
@@ -213,6 +218,8 @@ class _ProvisionReader:
 def _canonical(written: str, level: str = "comma") -> str:
     if written.isdigit():
         return written.lstrip("0") or "0"
+    if written.replace(".", "").isdigit():
+        return written
     parts = _SUFFIXED.fullmatch(_WORD_BREAKS.sub("", written))
     assert parts
     stem, suffix = parts.groups("")

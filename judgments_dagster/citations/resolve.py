@@ -3,13 +3,14 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from judgments_dagster.citations.acts import Act
+from judgments_dagster.citations.acts import GLOSS, Act
 from judgments_dagster.citations.case_law import Decisions
 from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.legislation import Mention
 from judgments_dagster.citations.model import Source
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.roles import mark_roles
+from judgments_dagster.citations.shared_names import settle_shared_names
 from judgments_dagster.citations.tables import PLACE_NAMES, SOURCE_TYPES
 
 _ACT_REACH = 300  # characters after an act in which a bare article is taken as its own
@@ -28,14 +29,15 @@ _CONVERTED = pattern(r"[\s,(]*+(?:come\s++)?conv[a-z\s,.]{0,50}")
 _SENTENCE_BREAK = pattern(r"[a-z)]{5}\.\s|\n\s*\n")
 _REVENUE_AGENCY = pattern(r"agenzia(?!\s+del(?:le\s+dogane|\s+territorio))|\bade\b")
 _REGION = pattern(r"\bregione\b(?:\s+del(?:la)?\b)?")
-_GLOSS = pattern(r"[\s.]{0,4}\(\s?(?:c\.?d\.\s?)?[\"“]?")
 _LEADING_DIGITS = pattern(r"\d*")
 GENERIC_TYPES = ("act", "decree", "other_document")
 
 
 def resolve(text: str, phrases: list[Mention | Decisions]) -> list[Citation]:
     decisions = _resolve_decisions(text, [phrase for phrase in phrases if isinstance(phrase, Decisions)])
-    acts = _ActContext(text, [phrase for phrase in phrases if isinstance(phrase, Mention)]).resolve()
+    mentions = [phrase for phrase in phrases if isinstance(phrase, Mention)]
+    settle_shared_names(text, mentions)
+    acts = _ActContext(text, mentions).resolve()
     return sorted(acts + decisions, key=lambda citation: citation.phrase)
 
 
@@ -142,9 +144,9 @@ class _ActContext:
     def _is_gloss(self, mention: Mention) -> bool:
         """The bracket in "d.lgs. 152/2006 (TUA)" is no second citation, and says what the initials mean here."""
         act = mention.act
-        if not (act and self.last) or mention.members or not _GLOSS.fullmatch(self.text, self.last[1], act.start):
+        if not (act and self.last) or mention.members or not GLOSS.fullmatch(self.text, self.last[1], act.start):
             return False
-        if act.by_initials:
+        if act.by_initials and not act.shared_name:
             self.glossed[act.source] = self.last[0]
         return act.by_initials or act.source._replace(date=None) == self.last[0]._replace(date=None)
 
@@ -172,6 +174,8 @@ class _ActContext:
 
     def _complete(self, act: Act, mention: Mention) -> Source | None:
         source = act.source
+        if act.shared_name:
+            return None
         type_ = SOURCE_TYPES[source.type]
         if type_.scheme == "practice" and source.number and source.year:
             near = _REVENUE_AGENCY.search(self.text, max(0, act.start - 120), act.end + 40)

@@ -49,20 +49,20 @@ class Issuer(NamedTuple):
     spellings: str
 
 
-def _rows(table: str) -> list[list[str]]:
+def rows(table: str) -> list[list[str]]:
     return list(csv.reader(files(__name__).joinpath(f"{table}.csv").read_text("utf-8").splitlines()))[1:]
 
 
-SOURCE_TYPES = {key: SourceType(key, cast(Kind, kind), *rest) for key, kind, *rest in _rows("source_types")}
+SOURCE_TYPES = {key: SourceType(key, cast(Kind, kind), *rest) for key, kind, *rest in rows("source_types")}
 NAMED_ACTS = [
     NamedAct(
         Source(key, number or None, int(year) if year else None, annex=annex or None), label, family, bool(alone), names
     )
-    for key, year, number, annex, label, family, alone, names in _rows("named_acts")
+    for key, year, number, annex, label, family, alone, names in rows("named_acts")
 ]
-PLACES = {row[0]: Place(*row) for row in _rows("places")}
-ISSUERS = {row[0]: Issuer(*row) for row in _rows("issuers")}
-BUDGET_LAWS = {int(year): Source("legge", number, int(year) - 1) for year, number in _rows("budget_laws")}
+PLACES = {row[0]: Place(*row) for row in rows("places")}
+ISSUERS = {row[0]: Issuer(*row) for row in rows("issuers")}
+BUDGET_LAWS = {int(year): Source("legge", number, int(year) - 1) for year, number in rows("budget_laws")}
 
 ACT_NAMES = Lexicon[SourceType | NamedAct](
     [(act.spellings, act) for act in NAMED_ACTS]
@@ -74,4 +74,4 @@ PLACE_NAMES = Lexicon(
 )
 ISSUER_NAMES = Lexicon((issuer.spellings, issuer) for issuer in ISSUERS.values())
 # A treaty against double taxation is cited as the law that ratified it.
-TREATY_PARTNERS = Lexicon((names, Source("legge", number, int(year))) for names, year, number in _rows("tax_treaties"))
+TREATY_PARTNERS = Lexicon((names, Source("legge", number, int(year))) for names, year, number in rows("tax_treaties"))
