@@ -18,7 +18,7 @@ from judgments_dagster.verification import Whitelist, load_whitelist
 Progress = Callable[[str, int, int | None], None]  # stage, done, total
 Shared = TypeVar("Shared")
 
-_FAILURES_SHOWN = 20
+_NAMED = 20
 
 
 @dataclass
@@ -31,18 +31,25 @@ class Report:
     changes: int = 0
     failed: int = 0
     failures: list[tuple[str, str]] = field(default_factory=list)  # the first few; the store has them all
+    passed_over: list[tuple[str, str]] = field(default_factory=list)  # the first few files, and why
     notes: Counter[str] = field(default_factory=Counter)
 
     def absorb(self, other: "Report") -> None:
         self.partitions |= other.partitions
-        self.failures = (self.failures + other.failures)[:_FAILURES_SHOWN]
+        self.failures = (self.failures + other.failures)[:_NAMED]
+        self.passed_over = (self.passed_over + other.passed_over)[:_NAMED]
         for count in ("computed", "postponed", "changes", "failed", "notes"):
             setattr(self, count, getattr(self, count) + getattr(other, count))
 
     def note_failure(self, subject: str, cause: str) -> None:
         self.failed += 1
-        if len(self.failures) < _FAILURES_SHOWN:
+        if len(self.failures) < _NAMED:
             self.failures.append((subject, cause))
+
+    def note_passed_over(self, path: str, why: str) -> None:
+        self.notes["passed_over"] += 1
+        if len(self.passed_over) < _NAMED:
+            self.passed_over.append((path, why))
 
 
 @dataclass
@@ -53,6 +60,7 @@ class Run:
     run_id: str = field(default_factory=lambda: str(uuid4()))
     refresh: bool = False
     limit: int | None = None
+    only_free: bool = False  # takes in no file, asks no model, and begins no extraction
     # If set, nothing is sent: it is told of each request whose reply is not stored.
     offline: Callable[[Request[Any]], None] | None = None
     # Extractions made elsewhere, by the path of their judgment.
@@ -60,10 +68,12 @@ class Run:
     progress: Progress = lambda *_: None
     # Set by a fault that would hit every request, or by the spending cap.
     stopped: RunStopped | None = None
+    # The judgments that failed through a fault that may pass, such as an outage.
+    setbacks: set[int] = field(default_factory=set)
     reports: dict[str, Report] = field(default_factory=lambda: defaultdict(Report))
 
     def __post_init__(self) -> None:
-        self.endpoint = None if self.imports else endpoint_for(self.settings)
+        self.endpoint = None if self.imports or self.only_free else endpoint_for(self.settings)
         self.resources = ExitStack()
         self._shared: dict[str, Any] = {}
 

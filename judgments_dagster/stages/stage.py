@@ -61,8 +61,12 @@ class Stage:
     def has_work(self, run: Run, scope: Scope) -> bool:
         return bool(self.outdated(run, scope))
 
+    def pending(self, run: Run, scope: Scope) -> list[int]:
+        """What would be outdated after `prepare`. It changes nothing."""
+        return self.outdated(run, scope)
+
     def count_pending(self, run: Run) -> int:
-        return len(self.outdated(run, EVERYTHING))
+        return len(self.pending(run, EVERYTHING))
 
     def materialize(self, run: Run, scope: Scope) -> None:
         loop.compute_rows(self, run, self.outdated(run, scope))
