@@ -7,24 +7,38 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from judgments_dagster.citations import Citation
-from judgments_dagster.documents.cleaning import without_stamp
+from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.text.typography import plain
 
+_NUMBER = r"(?:\d{1,2}(?:\.\d{1,2}){0,3}[a-z]?|[IVX]{1,4})"  # of a paragraph
+_NUMBERED = rf"[-–(]?\s?{_NUMBER}(?:[.)]|\s?[-–])[-–\s]*+[A-ZÈ]"  # "2.1. Il", "4.- Anche", "2.L'atto"
+# Not "La Spezia".
+_OPENER = (
+    r"(?:(?:Il|Gli|Nel|Nella|Ne|In|Per|Si|Con|Tale|Quest[aeio]|Quanto|Anche|Non|È)\s|L['’]"
+    r"|L[aeo]\s+(?:[a-z]|Co[mr]|C\.?T|Soc))"
+)
 # It opens with one class of characters, which lets the engine skip everything else.
 _END = re.compile(
-    r"""[.!?;](?:
-        (?<!;)["”»)]*\s+(?=[-"“«(]?\s?(?:[A-ZÈ]|\d{1,2}(?:\.\d)?[.)]\s))
-      | (?<=;)\s*\n(?=\s*-)
-      | (?<=[a-z]{3}[.])(?=[A-Z][a-z]{2})
+    rf"""[.!?;\n](?:
+        (?<=[.!?])["”»)]*+\s++(?=[-–•"“«(]?\s?[A-ZÈÉ]|{_NUMBERED}|\d{{1,2}}[.)]\s)
+      | (?<=[.;])[^\S\n]*+\n\s*+(?=[-–•]|(?:[a-z]|\d\d?)\)|che\s)  # the next item of a list, or of "ritenuto che"
+      | (?<=[a-z]{{3}}[.])(?=[A-Z][a-z]{{2}})  # "respinto.Le spese"
+      | (?<=\n)[^\S\n]*+(?=[A-ZÈ\d])(?={_OPENER}|{_NUMBERED})  # after a heading, which has no stop
     )""",
     re.VERBOSE,
 )
-_ABBREVIATED = re.compile(
-    r"(?:^|[\s(.'’])(?:[A-Za-z]|\d\d?|artt?|sigg?|sig\.ra|dott|avv|prof|cfr|cass|sez|ord|sent|nn|co|pagg?|all|lett"
-    r"|soc|civ|ag|cd|es|prot|doc|rag|vd)$",
+_OPENS = re.compile(rf"{_OPENER}|{_NUMBERED}")
+_LAST_WORD = re.compile(r"[^\W\d_]*\Z")
+_ABBREVIATION = re.compile(
+    r"[a-z]|artt?|sigg?|ra|dott|dr|ssa|avv|prof|rag|ing|geom|arch|cfr|cass|sezz?|ord|sent|nn|co|pagg?|all|lett|soc|civ"
+    r"|ag|cd|es|prot|doc|vd|mod|cons|est|rel|pres|trib|comm|prov|reg|dir|uff|ss|uu|un|cod|proc|conf|on|ecc|spett",
     re.IGNORECASE,
 )
-_OPENER = re.compile(r"(?:Il|La|Lo|Le|Gli|Nel|Nella|Ne|In|Per|Si|Tale|Quest[aeio]|Quanto|Anche|Non|È)\s|L['’]")
+_ONLY_A_NUMBER = re.compile(rf"[-–(\s]*+(?:{_NUMBER}[-–.)\s]*+)?")
+_NUMBER_AFTER_A_HEADING = re.compile(rf"(?::|[A-Z]{{4}})\s+{_NUMBER}\Z")
+_IN_BRACKETS = re.compile(r"\([^()]{0,400}\)\s?[.;]")  # "(Cass. n. 1/2020)." belongs to the sentence that it supports
+_LOOK_BACK = 16  # characters; more than an abbreviation or a paragraph's number takes
 
 
 class Sentence(NamedTuple):
@@ -35,29 +49,38 @@ class Sentence(NamedTuple):
 
 
 def sentence_bounds(text: str, start: int, end: int, citations: Sequence[Citation]) -> list[int]:
-    """Where each sentence starts, and then `end`. No sentence ends inside a citation."""
+    """Where each sentence starts, and then `end`. No sentence ends inside a citation.
+
+    Give it the text with its furniture blanked, or a page break can hide a sentence's end.
+    """
     spans = sorted((citation.start, citation.end - 1) for citation in citations)
     opens = [0, *(first for first, _ in spans)]
     closes = list(accumulate((last for _, last in spans), max, initial=0))
     bounds = [start]
     for stop in _END.finditer(text, start, end):
-        if closes[bisect_right(opens, stop.start()) - 1] <= stop.start() and not _only_abbreviates(stop):
+        if closes[bisect_right(opens, stop.start()) - 1] <= stop.start() and _ends_a_sentence(stop, bounds[-1]):
             bounds.append(stop.end())
     return [*bounds, end]
 
 
 def split_sentences(text: str, start: int, end: int, citations: Sequence[Citation]) -> list[Sentence]:
+    blanked = " " * start + blank_furniture(text[start:end])
     return [
         Sentence(first, last, quote, unaccent(fold(quote)))
-        for first, last in pairwise(sentence_bounds(text, start, end, citations))
-        if (quote := " ".join(without_stamp(text[first:last]).split()))
+        for first, last in pairwise(sentence_bounds(blanked, start, end, citations))
+        if (quote := " ".join(plain(blanked[first:last]).text.split()))
     ]
 
 
-def _only_abbreviates(stop: re.Match[str]) -> bool:
-    """The stop of "c.c." ends a sentence only before a word that usually opens one."""
-    before = stop.string[max(0, stop.start() - 8) : stop.start()]
-    if stop[0][0] != "." or not (abbreviation := _ABBREVIATED.search(before)):
+def _ends_a_sentence(stop: re.Match[str], sentence_start: int) -> bool:
+    text, at = stop.string, stop.start()
+    if _ONLY_A_NUMBER.fullmatch(text, sentence_start, at) or _IN_BRACKETS.match(text, stop.end()):
         return False
-    numbers_a_paragraph = abbreviation[0].strip().isdigit()
-    return numbers_a_paragraph or not _OPENER.match(stop.string, stop.end())
+    if text[at] != ".":
+        return True
+    before = text[max(0, at - _LOOK_BACK) : at]
+    if before[-1:].isdigit():
+        return not _NUMBER_AFTER_A_HEADING.search(before)
+    # The stop of "c.c." ends a sentence only before a word that usually opens one.
+    word = _LAST_WORD.search(before[-6:])
+    return not (word and _ABBREVIATION.fullmatch(word[0])) or bool(_OPENS.match(text, stop.end()))

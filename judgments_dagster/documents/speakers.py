@@ -1,40 +1,163 @@
-"""Tells whose words a place in a judgment holds: the court's, a party's or the lower court's."""
+"""Tells whose words a place in a judgment holds: the court's, a party's or the lower court's.
+
+In the facts, whoever spoke last goes on speaking. In the reasons the court speaks, unless it plainly reports another.
+"""
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 
 from judgments_dagster.citations import Citation
 from judgments_dagster.citations.model import Speaker
+from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.sentences import sentence_bounds
-from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.documents.speech import Act, Cue, Wording
 
-_SAYS = r"(?:\w+,?\s+){0,3}(?:lament|eccep|deduc|dedott|sost(?:ien|en)|invoc|censur|duole|denunc|chied|propo)"
-_CUE = re.compile(
-    r"(?P<lower_court>(?:\bi\s+primi\s+giudici|\bil\s+(?:primo\s+giudice|giudice\s+di\s+prim)|\bla\s+c\.?t\.?[pr]\b"
-    r"|\bla\s+commissione\s+(?:tributaria\s+)?provinciale))"
-    rf"|(?P<party>(?:ricorrent|appellant|contribuent|resistent|ufficio|agenzia|societa)\w*,?\s+{_SAYS}"
-    r"|con\s+il\s+\w+\s+motivo)"
-)
+_REPORTED: dict[Act, Speaker] = {"ground": "party", "claim": "party", "finding": "lower_court"}
+_NARRATED: dict[Act, Speaker] = {**_REPORTED, "step": "party", "history": "lower_court"}
+_COURTS_OWN: tuple[Act, ...] = ("verdict", "view")
+_NUMBERED = re.compile(r"\s*\d\d?[.)]")
+_SHORTEST_FACTS = 100  # characters; with fewer, the facts are told among the reasons
+# How many characters a report may go on for without naming its speaker again.
+_LONGEST_GROUND, _LONGEST_CLAIM = 3000, 1500
 
 
 class Speakers:
-    """Who speaks where in one judgment. It reads only the sentences that it is asked about, and those that lead there."""
+    """Who speaks where in one judgment. Nothing is read until it is asked, and nothing twice."""
 
     def __init__(self, judgment: Judgment, citations: Sequence[Citation] = ()) -> None:
-        self._text, self._sections = judgment.text, judgment.sections
-        self._bounds = sentence_bounds(judgment.text, 0, len(judgment.text), citations)
+        self._judgment, self._citations = judgment, citations
+        self._wordings: dict[int, Wording] = {}
+        self._narrators: dict[int, Speaker] = {}
 
     def at(self, position: int) -> Speaker:
-        if position >= self._sections.ruling:
+        """What the cover or the facts merely narrate, such as the law that an assessment invokes, is a party's."""
+        if position >= self._judgment.sections.ruling:
             return "court"
-        start = self._bounds[bisect_right(self._bounds, position) - 1]
-        cue = _CUE.search(unaccent(fold(self._text[start:position])))
-        if position >= self._sections.reasons:
-            return "party" if cue and cue["party"] else "court"
-        return "lower_court" if cue and cue["lower_court"] else "party"
+        if position < self._judgment.sections.facts:
+            return "party"
+        sentence = bisect_right(self._bounds, position) - 1
+        in_facts = sentence < self._first_reason
+        speaker = self._in_facts(sentence, position) if in_facts else self._in_reasons(sentence, position)
+        if speaker == "lower_court" and self._judgment.degree == 1:
+            # There is none below, so another court's words are a precedent.
+            return "party" if in_facts else "court"
+        return speaker
+
+    @cached_property
+    def _text(self) -> str:
+        return blank_furniture(self._judgment.text)
+
+    @cached_property
+    def _bounds(self) -> list[int]:
+        parts = (sentence_bounds(self._text, *part, self._citations) for part in pairwise(self._judgment.sections))
+        return sorted({bound for part in parts for bound in part})
+
+    @cached_property
+    def _first_reason(self) -> int:
+        """With no heading to part them, the facts end when the court first speaks, or else with the last pleading."""
+        facts, reasons, _ = self._judgment.sections
+        if reasons - facts >= _SHORTEST_FACTS:
+            return self._bounds.index(reasons)
+        after_pleadings = 0
+        for sentence in range(len(self._bounds) - 1):
+            if not (cue := self._wording(sentence).first(*_NARRATED, *_COURTS_OWN)):
+                continue
+            is_near = self._bounds[sentence] - self._bounds[after_pleadings] <= _LONGEST_CLAIM
+            if cue.act in _COURTS_OWN:
+                return sentence if is_near and after_pleadings else after_pleadings
+            if is_near or cue.act not in _REPORTED:
+                after_pleadings = sentence + 1
+        return after_pleadings
+
+    def _in_facts(self, sentence: int, position: int) -> Speaker:
+        if not (turns := self._turns(sentence)):
+            return self._last_narrator(sentence)
+        word = self._words_before(sentence, position) if len(turns) > 1 else 0
+        return _NARRATED[next((cue for cue in reversed(turns) if cue.word <= word), turns[0]).act]
+
+    def _turns(self, sentence: int) -> list[Cue]:
+        """What a plea says of the lower court is still the plea."""
+        turns: list[Cue] = []
+        for cue in self._wording(sentence).cues:
+            if cue.act in _NARRATED and not (cue.act == "finding" and turns and turns[-1].act in ("ground", "claim")):
+                turns.append(cue)
+        return turns
+
+    def _last_narrator(self, sentence: int) -> Speaker:
+        speaker: Speaker = "party"
+        for earlier in reversed(range(sentence)):
+            if (turns := self._turns(earlier)) or earlier in self._narrators:
+                speaker = _NARRATED[turns[-1].act] if turns else self._narrators[earlier]
+                break
+        self._narrators[sentence] = speaker
+        return speaker
+
+    def _in_reasons(self, sentence: int, position: int) -> Speaker:
+        if not (speaker := self._reports.get(sentence)):
+            return "court"
+        reply = self._reply(sentence)
+        return "court" if reply and self._words_before(sentence, position) >= reply.word else speaker
+
+    def _reply(self, sentence: int) -> Cue | None:
+        """Where the court takes the word back within a report. A "ma" inside a ground of appeal is the party's."""
+        wording = self._wording(sentence)
+        return wording.first(*_COURTS_OWN) or (None if wording.first("ground") else wording.first("objection"))
+
+    @cached_property
+    def _reports(self) -> dict[int, Speaker]:
+        return dict(self._find_reports())
+
+    def _find_reports(self) -> Iterator[tuple[int, Speaker]]:
+        """The sentences of the reasons that give another's words."""
+        report: Cue | None = None  # what opened the report that may still be going on
+        doubtful: list[int] = []  # sentences since then that name no speaker: the court's, until an answer follows
+        reach = 0
+        for sentence in range(self._first_reason, len(self._bounds) - 1):
+            wording, start = self._wording(sentence), self._bounds[sentence]
+            cue = wording.main_cue(*_REPORTED, *_COURTS_OWN)
+            if report and (start > reach or wording.objects):
+                report, doubtful = None, []
+            if report and self._ends_a_plea(report, sentence, cue):
+                yield from ((earlier, "party") for earlier in doubtful)
+                doubtful = []
+            if cue and cue.act in _REPORTED:
+                yield sentence, _REPORTED[cue.act]
+                if not (report and report.act == "ground" and cue.act != "ground"):
+                    report, doubtful = cue, []
+                reach = self._bounds[sentence + 1] + (_LONGEST_GROUND if report.act == "ground" else _LONGEST_CLAIM)
+            elif report and not cue:
+                if not doubtful and (wording.goes_on_reporting or self._follows_a_semicolon(start)):
+                    yield sentence, _REPORTED[report.act]
+                else:
+                    doubtful.append(sentence)
+            if wording.first(*_COURTS_OWN):
+                report, doubtful = None, []
+
+    def _ends_a_plea(self, report: Cue, sentence: int, cue: Cue | None) -> bool:
+        """Whether this sentence shows that all before it, back to `report`, was still the party's."""
+        if report.act == "finding":
+            return False
+        if report.act == "ground" and self._judgment.degree == 3:
+            # The Cassazione gives each ground a numbered paragraph, and answers in another.
+            if (cue and cue.act == "ground") or _NUMBERED.match(self._text, self._bounds[sentence]):
+                return not cue or cue.act != "verdict" or not self._wording(sentence).concludes
+        return self._wording(sentence).opens_an_answer(to_a_ground=report.act == "ground")
+
+    def _follows_a_semicolon(self, start: int) -> bool:
+        return self._text[max(0, start - 20) : start].rstrip().endswith((";", ":"))
+
+    def _words_before(self, sentence: int, position: int) -> int:
+        return len(Wording(self._text[self._bounds[sentence] : position]))
+
+    def _wording(self, sentence: int) -> Wording:
+        if sentence not in self._wordings:
+            self._wordings[sentence] = Wording(self._text[self._bounds[sentence] : self._bounds[sentence + 1]])
+        return self._wordings[sentence]
 
 
 def attribute(judgment: Judgment, citations: list[Citation]) -> list[Citation]:
