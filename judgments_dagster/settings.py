@@ -18,7 +18,9 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("judgments-dagster"))
     database_url: SecretStr | None = None
     celery_broker: SecretStr | None = None
+    token: SecretStr | None = None
     whitelist: Path | None = None
+    prompts: Path | None = None
     mask_personal_data: bool = True
 
     model: str | None = None
@@ -33,7 +35,7 @@ class Settings(BaseSettings):
     price_output: float | None = Field(default=None, ge=0)
     request_options: dict[str, Any] = {}
 
-    @field_validator("home", "whitelist")
+    @field_validator("home", "whitelist", "prompts")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()

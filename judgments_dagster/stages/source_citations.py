@@ -3,6 +3,7 @@
 from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.citations.records import from_records, to_records
 from judgments_dagster.documents.identity import cited_name
+from judgments_dagster.documents.speakers import attribute
 from judgments_dagster.extraction.dossier import dossier_digest
 from judgments_dagster.stages.extracted_text import ExtractedText, judgment_of
 from judgments_dagster.stages.run import Run
@@ -20,7 +21,7 @@ class SourceCitations(Stage):
 
     def compute(self, run: Run, work: Work) -> Result:
         judgment = judgment_of(work)
-        citations = find_citations(judgment.text)
+        citations = attribute(judgment, find_citations(judgment.text))
         reviewed = {name for c in citations if c.role == "appealed_decision" and (name := cited_name(c.source))}
         return Result(
             to_records(citations),
