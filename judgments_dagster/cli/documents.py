@@ -5,24 +5,35 @@ from typing import Annotated
 
 import typer
 
-from judgments_dagster.cli.output import AsJson, Complaints, print_json, say
+from judgments_dagster.cli.output import AsJson, Complaints, print_json, say, warn
 
 app = typer.Typer()
-Files = Annotated[list[Path], typer.Argument(help="PDFs, text files, folders or ZIP archives.", show_default=False)]
+Files = Annotated[list[Path], typer.Argument(help="Judgments (PDF, signed PDF, DOCX, RTF, HTML, text), folders or ZIP archives.", show_default=False)]
+AnyText = Annotated[bool, typer.Option("--accept", help="Also read files that do not look like a court's decision.")]
+
+
+def name_passed_over(path: str, why: str) -> None:
+    warn(f"Passed over: {path}: {why}")
 
 
 @app.command()
-def text(files: Files, as_json: AsJson = False) -> None:
+def text(files: Files, accept: AnyText = False, as_json: AsJson = False) -> None:
     """Print the clean text of judgments, with their identity and outcome."""
     from judgments_dagster.documents.files import find_files
-    from judgments_dagster.documents.reader import as_document, read_all
+    from judgments_dagster.documents.reader import as_decision, as_document, read_all
 
     complain = Complaints()
-    for file, (name, identity, judgment) in read_all(find_files(files, complain), as_document, complain):
+    found = find_files(files, complain, pass_over=name_passed_over)
+    for file, (name, identity, judgment) in read_all(found, as_document if accept else as_decision, complain):
         if as_json:
             structure = {
                 "outcome": judgment.outcome,
-                "brought_by": judgment.parties.brought_by,
+                "brought_by": judgment.brought_by,
+                "kind": judgment.kind,
+                "section": judgment.section,
+                "subject_line": judgment.subject_line,
+                "result": judgment.result,
+                "reviewed": list(judgment.reviewed),
                 "sections": judgment.sections._asdict(),
             }
             print_json(
@@ -43,11 +54,13 @@ def text(files: Files, as_json: AsJson = False) -> None:
 @app.command()
 def cite(files: Files, as_json: AsJson = False) -> None:
     """List what judgments cite, with identifiers and offsets."""
+    from judgments_dagster.citations.concordance import corresponds_to
     from judgments_dagster.documents.files import find_files
     from judgments_dagster.documents.reader import as_cited_text, read_all
 
     complain = Complaints()
-    for file, (filed_on, whole_text, citations) in read_all(find_files(files, complain), as_cited_text, complain):
+    found = find_files(files, complain, pass_over=name_passed_over)
+    for file, (filed_on, whole_text, citations) in read_all(found, as_cited_text, complain):
         if not as_json:
             say(f"==> {file.name} <==")
         for citation in citations:
@@ -60,6 +73,8 @@ def cite(files: Files, as_json: AsJson = False) -> None:
                 meaning = {
                     "type": citation.kind,
                     "role": citation.role,
+                    "cited_by": citation.cited_by,
+                    "corresponds_to": corresponds_to(citation.source, citation.provision),
                     "standard_form": str(citation),
                     "link": citation.link(filed_on),
                 }

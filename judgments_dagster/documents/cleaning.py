@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from judgments_dagster.documents.furniture import FOOTER, REGISTRY_STAMP, SIGNATURE, WATERMARK, without_furniture
 from judgments_dagster.documents.stamps import Stamp, find_stamps
+from judgments_dagster.text.printable import UNPRINTABLE
 from judgments_dagster.text.typography import Hyphens, Plain, plain_letters
 
 PAGE_NUMBER = re.compile(
@@ -25,7 +26,7 @@ Lines = list[list[str]]  # of each page
 
 def join_pages(pages: list[str]) -> tuple[str, list[int]]:
     """The clean text, and the offset at which each page starts. Clean pages stay as they are."""
-    pages = [SIGNATURE.sub("", WATERMARK.sub("", plain_letters(page))) for page in pages]
+    pages = [SIGNATURE.sub("", WATERMARK.sub("", plain_letters(UNPRINTABLE.sub(" ", page)))) for page in pages]
     pages, heading = _without_stamps(pages)
     lines = _without_furniture([_lines(page) for page in pages])
     if heading:

@@ -46,4 +46,4 @@ def ocr_tasks(path: str, pages: Pages, tesseract_prefix: Path) -> dict[int, Call
     """For each scanned page, a call that gives its text, to be made in a worker process."""
     from judgments_dagster.documents.ocr import recognize_page
 
-    return {number: partial(recognize_page, path, number, tesseract_prefix) for number in pages.scanned}
+    return {n: partial(recognize_page, path, n, pages.texts[n], tesseract_prefix) for n in pages.scanned}

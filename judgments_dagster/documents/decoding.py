@@ -1,16 +1,24 @@
 """Text files as people save them."""
 
+import re
 import unicodedata
 
 from charset_normalizer import from_bytes
 
 from judgments_dagster.errors import BadInput
 
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+
 
 def decode(data: bytes) -> str:
+    return unicodedata.normalize("NFC", decode_exactly(data)).replace("\r\n", "\n")
+
+
+def decode_exactly(data: bytes) -> str:
+    """With each character in its place, counted after the byte order mark."""
     best = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
     ).best()
     if best is None:
         raise BadInput("not text in UTF-8, UTF-16 or Windows-1252")
-    return unicodedata.normalize("NFC", str(best).removeprefix("\ufeff")).replace("\r\n", "\n").replace("\r", "\n")
+    return _LONE_RETURN.sub("\n", str(best).removeprefix("\ufeff"))

@@ -1,4 +1,4 @@
-"""Reads many files at once, each PDF in a worker process, with OCR for the pages that need it."""
+"""Reads many files at once, all but text files in a worker process, with OCR for the pages that need it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -10,9 +10,12 @@ from pebble import ProcessExpired, ProcessPool
 from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.documents.content import Content, content_of, ocr_tasks, read_content
 from judgments_dagster.documents.files import Complaint, File
+from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.identity import Identity, name_of, read_identity
 from judgments_dagster.documents.judgment import Judgment, structure
 from judgments_dagster.documents.pages import Pages
+from judgments_dagster.documents.recognition import refusal
+from judgments_dagster.documents.speakers import attribute
 from judgments_dagster.errors import BadInput, as_bad_input
 from judgments_dagster.runtime.workers import CORES, batched, finished, in_order, process_pool
 
@@ -40,7 +43,7 @@ def read_files(
             group: list[File], future: Future[list[Result | Pages | BadInput]]
         ) -> list[Result | Pages | BadInput]:
             try:
-                return _result(future)
+                return _result(future, group[0])
             except BadInput as error:
                 # One at a time, to find the file at fault.
                 return [error] if len(group) == 1 else [results([file], submit([file]))[0] for file in group]
@@ -62,13 +65,20 @@ def read_all(
 
 
 def as_document(file: File, content: Content) -> tuple[str, Identity, Judgment]:
-    judgment = structure(content.text, content.page_starts)
-    identity = read_identity(judgment.text, file.name)
-    return name_of(identity, judgment.text), identity, judgment
+    identity = read_identity(content.text, file.name)
+    return name_of(identity, content.text), identity, structure(content.text, content.page_starts, identity, file.name)
+
+
+def as_decision(file: File, content: Content) -> tuple[str, Identity, Judgment]:
+    """As `as_document`, but only for a court's decision."""
+    if cause := refusal(content.text):
+        raise BadInput(f"{cause}; --accept reads it all the same")
+    return as_document(file, content)
 
 
 def as_cited_text(file: File, content: Content) -> tuple[date | None, str, list[Citation]]:
-    return read_identity(content.text, file.name).filed_on, content.text, find_citations(content.text)
+    _, identity, judgment = as_document(file, content)
+    return identity.filed_on, content.text, attribute(judgment, find_citations(blank_furniture(content.text)))
 
 
 def _read_each(files: list[File], interpret: Interpreter[Result]) -> list[Result | Pages | BadInput]:
@@ -91,16 +101,17 @@ def _with_ocr(pool: ProcessPool, file: File, pages: Pages, interpret: Interprete
         futures = {
             n: pool.schedule(task, timeout=PAGE_SECONDS) for n, task in ocr_tasks(file.path, pages, tesseract).items()
         }
-        texts = [_result(futures[n]) if n in futures else text for n, text in enumerate(pages.texts)]
+        texts = [_result(futures[n], file) if n in futures else text for n, text in enumerate(pages.texts)]
         return interpret(file, content_of(pages._replace(texts=texts)))
     except Exception as error:
         return as_bad_input(error)
 
 
-def _result(future: Future[Result]) -> Result:
+def _result(future: Future[Result], file: File) -> Result:
+    library = "the library" if file.path.lower().endswith((".docx", ".rtf", ".html", ".htm")) else "the PDF library"
     try:
         return future.result()
     except TimeoutError:
-        raise BadInput("the PDF library did not finish reading it in time") from None
+        raise BadInput(f"{library} did not finish reading it in time") from None
     except (ProcessExpired, MemoryError):
-        raise BadInput("the PDF library crashed on it") from None
+        raise BadInput(f"{library} crashed on it") from None

@@ -24,7 +24,7 @@ def pair_files(judgments: Path, extractions: Path, complain: Complaint) -> dict[
             continue  # one judgment, looked up in a folder
         if not namesakes:
             complain(extraction.path, f"no judgment named {extraction.stem} in {judgments}")
-        elif len({source.path.rpartition(".")[0] for source in namesakes}) > 1:
+        elif len({source.path.removesuffix(source.name) + source.stem for source in namesakes}) > 1:
             complain(
                 extraction.path, f"several judgments have its name: {', '.join(source.path for source in namesakes)}"
             )

@@ -1,0 +1,81 @@
+"""Signed envelopes, DOCX, RTF and web pages, known by their content. Each library is imported when a file needs it."""
+
+import base64
+import io
+import re
+import zipfile
+
+from judgments_dagster.errors import BadInput
+
+MAX_MARKUP_BYTES = 50 * 2**20  # of an RTF file, a web page, or the XML in a DOCX
+MAX_SIGNATURES = 10  # one around the other
+_SIGNED_DATA = bytes.fromhex("06092a864886f70d010702")  # the identifier with which an envelope opens
+_BASE64_ENVELOPE = re.compile(rb"\s*(?:-----BEGIN [A-Z0-9 ]+-----\s*)?(M[A-Za-z0-9+/]{31}[A-Za-z0-9+/=\s]*)")
+_WEB_PAGE = re.compile(r"\s*<(?:[^>]*>\s*<){0,8}?(?:!doctype html|html|head|body|meta|div|p)\b", re.IGNORECASE)
+_DOCX_MARKS = re.compile(r"----(?:(?:foot|end)note\d+|media/[^\n]*?|Image alt text---->[^<]*<)-{0,4}|</?a\b[^>]*>")
+_BLANK_LINES = re.compile(r"\n\s*\n")
+
+
+def unwrapped(data: bytes) -> bytes:
+    """What a signed file (.p7m) holds, or any other file as it is. The signatures are not checked."""
+    for _ in range(MAX_SIGNATURES + 1):
+        if not (envelope := _envelope(data)):
+            return data
+        from asn1crypto.cms import ContentInfo
+
+        try:
+            data = ContentInfo.load(envelope)["content"]["encap_content_info"]["content"].native
+        except (ValueError, TypeError):
+            raise BadInput("the signed file is damaged or truncated") from None
+        if not data:
+            raise BadInput("only a signature, without the document that it signs")
+    raise BadInput(f"signed more times than the limit of {MAX_SIGNATURES}")
+
+
+def _envelope(data: bytes) -> bytes | None:
+    if encoded := _BASE64_ENVELOPE.match(data):
+        letters = b"".join(encoded[1].split()).rstrip(b"=")
+        data = base64.b64decode(letters[: len(letters) - (len(letters) % 4 == 1)] + b"==")
+    return data if data.startswith(b"0") and _SIGNED_DATA in data[:20] else None
+
+
+def docx_text(data: bytes) -> str:
+    from docx2python import docx2python
+
+    try:
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    except zipfile.BadZipFile:
+        raise BadInput("a damaged or truncated DOCX file or archive") from None
+    if not any(member.filename.startswith("word/") for member in members):
+        raise BadInput("an office document other than DOCX, or an archive inside an archive; give a PDF or a DOCX")
+    _check_markup(sum(member.file_size for member in members if member.filename.endswith((".xml", ".rels"))))
+    try:
+        with docx2python(io.BytesIO(data), duplicate_merged_cells=False) as document:
+            return _BLANK_LINES.sub("\n", _DOCX_MARKS.sub("", document.text))
+    except (SyntaxError, KeyError, zipfile.BadZipFile):
+        raise BadInput("the DOCX file is damaged") from None
+
+
+def rtf_text(data: bytes) -> str:
+    from striprtf.striprtf import rtf_to_text
+
+    _check_markup(len(data))
+    if not data.rstrip(b"\0 \r\n").endswith(b"}"):
+        raise BadInput("the RTF file is truncated")
+    return str(rtf_to_text(data.decode("cp1252", errors="replace"), errors="replace"))
+
+
+def is_web_page(text: str) -> bool:
+    return bool(_WEB_PAGE.match(text))
+
+
+def web_page_text(markup: str) -> str:
+    from html_text import extract_text
+
+    _check_markup(len(markup))
+    return _BLANK_LINES.sub("\n", extract_text(markup, guess_punct_space=False))
+
+
+def _check_markup(size: int) -> None:
+    if size > MAX_MARKUP_BYTES:
+        raise BadInput(f"more markup than the limit of {MAX_MARKUP_BYTES // 2**20} MiB")
