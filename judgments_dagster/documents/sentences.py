@@ -32,7 +32,7 @@ _OPENS = re.compile(rf"{_OPENER}|{_NUMBERED}")
 _LAST_WORD = re.compile(r"[^\W\d_]*\Z")
 _ABBREVIATION = re.compile(
     r"[a-z]|artt?|sigg?|ra|dott|dr|ssa|avv|prof|rag|ing|geom|arch|cfr|cass|sezz?|ord|sent|nn|co|pagg?|all|lett|soc|civ"
-    r"|ag|cd|es|prot|doc|vd|mod|cons|est|rel|pres|trib|comm|prov|reg|dir|uff|ss|uu|un|cod|proc|conf|on|ecc|spett",
+    r"|ag|cd|es|prot|doc|vd|mod|cons|est|rel|pres|trib|comm|prov|reg|dir|uff|ss|uu|un|cod|proc|conf|on|ecc|dd",
     re.IGNORECASE,
 )
 _ONLY_A_NUMBER = re.compile(rf"[-–(\s]*+(?:{_NUMBER}[-–.)\s]*+)?")

@@ -60,7 +60,7 @@ class Speakers:
     @cached_property
     def _first_reason(self) -> int:
         """With no heading to part them, the facts end when the court first speaks, or else with the last pleading."""
-        facts, reasons, _ = self._judgment.sections
+        facts, reasons, ruling = self._judgment.sections
         if reasons - facts >= _SHORTEST_FACTS:
             return self._bounds.index(reasons)
         after_pleadings = 0
@@ -70,7 +70,7 @@ class Speakers:
             is_near = self._bounds[sentence] - self._bounds[after_pleadings] <= _LONGEST_CLAIM
             if cue.act in _COURTS_OWN:
                 return sentence if is_near and after_pleadings else after_pleadings
-            if is_near or cue.act not in _REPORTED:
+            if is_near or (cue.act not in _REPORTED and self._bounds[sentence] < (facts + ruling) / 2):
                 after_pleadings = sentence + 1
         return after_pleadings
 

@@ -20,52 +20,57 @@ _PHRASES = {
     # Words that may part a subject from its verb: no new clause, no negation, no judgment on what is said.
     "GAP": "[^that if as not rightly wrongly would must has is]",
     "PARTY": "(?: party | (?<=the) appealed )",
+    # Not "dell'Ufficio", "dalla società ricorrente" or "la Suprema Corte".
+    "SUBJECT": "(?<![of oblique in_the party first supreme])",
     "LOWER": """(?:
         first judge | [judge bench decision] of [first according appeal] | decision appealed | appealed decision
       | [judge bench] .{0,2}? lower | acronym
     )""",
     "CLAIMS": "(?: claims | (?<![the of oblique this]) charge (?= [the comma breach that] | $ ) | has GAP{0,4}? claimed )",
     "SAYS": "(?: says | used_to_say | has GAP{0,4}? said )",
-    "PLEA": "[ground plea appeal charge]",
+    "PLEADS": "(?: pleads | [has is was] .? pleaded )",
+    "GROUND": "[ground plea appeal charge]",
     "JUDGED": "(?: is [^that]{0,5}? verdict | must [^that]{0,4}? [verdict upheld] )",
 }
 # Where two match at one word, the earlier wins.
 _PATTERNS: tuple[tuple[Act | None, str], ...] = (
     # "il motivo con cui l'Ufficio lamenta ... è infondato"
-    ("verdict", "PLEA .{0,4}? with (?: that | the which ) .{0,60}? JUDGED"),
+    ("verdict", "GROUND .{0,4}? with (?: that | the which ) .{0,60}? JUDGED"),
     # "con il secondo motivo"
     ("ground", "with (?: the [^oblique of]{0,2}? | [first according]? ) (?: [ground charge] | means of appeal )"),
     # "secondo l'Ufficio", "ad avviso della ricorrente"
-    ("claim", "(?: according the? (?:plea of)? | opinion of | in_the plea of ) PARTY"),
-    ("finding", "(?: according the | opinion of | in_the plea of ) LOWER"),
+    ("claim", "(?: according the? (?:plea of)? | opinion of | (?<=in_the) plea of ) PARTY"),
+    ("finding", "(?: according the | opinion of | (?<=in_the) plea of ) LOWER"),
     ("view", "(?: according | opinion of ) (?: this [bench judge] | the? bench (?![supreme of]) )"),
-    # No subject: "dell'Ufficio". No report: "come rileva l'Ufficio", "se il contribuente contesta".
-    (None, "[of oblique in_the] (?: party+ | LOWER ) | supreme bench | bench of? supreme"),
+    # No report: "come rileva l'Ufficio", "se il contribuente contesta".
+    (None, "bench of? supreme"),
     (None, "[as if rightly wrongly not] (?: the? PARTY+ | the? LOWER | oneself? [has is]? [claims says used_to_say claimed] )"),
     # "l'appellante deduce", "sostiene l'Ufficio", "si lamenta", "viene dedotta"
-    ("claim", "PARTY GAP{0,12}? (?: CLAIMS | SAYS (?! GAP{0,3} bench ) )"),
+    ("claim", "SUBJECT PARTY GAP{0,12}? (?: CLAIMS | SAYS (?! GAP{0,3} bench ) )"),
     ("claim", "(?: CLAIMS | SAYS ) [^that of oblique bench]{0,4}? PARTY | oneself [claims charge] | is claimed"),
     # "i primi giudici hanno ritenuto"
-    ("finding", "LOWER [^that if as not rightly wrongly would must has is decision]{0,8}? SAYS (?![rightly wrongly])"),
+    ("finding", "SUBJECT LOWER [^that if as not rightly wrongly would must has is decision]{0,8}? SAYS (?![rightly wrongly])"),
     ("finding", "SAYS [^that of oblique]{0,3}? the LOWER"),
     # "la CTP accoglieva", "il ricorso veniva respinto"
-    ("history", "LOWER GAP{0,24}? (?: SAYS | has GAP{0,3}? upheld ) | bench GAP{0,12}? used_to_say"),
+    ("history", "SUBJECT (?: LOWER GAP{0,24}? (?: SAYS | ruled | has GAP{0,3}? upheld ) | bench GAP{0,12}? used_to_say )"),
     ("history", "ruled | was .? upheld | with the? decision (?= .{0,24}? [ruled upheld] )"),
     # "la società proponeva appello"
-    ("step", "PARTY GAP{0,12}? [has is]? pleads | pleads [^that]{0,3}? [appeal party] | oneself is? pleads"),
+    ("step", "SUBJECT PARTY GAP{0,12}? PLEADS | PLEADS [^that]{0,3}? [appeal party] | oneself PLEADS"),
     # "il motivo è infondato", "va respinta l'eccezione", "infondato è anche"
-    ("verdict", "(?<!that) (?<!that the) PLEA [^that claims]{0,14}? JUDGED"),
-    ("verdict", "JUDGED .{0,4}? PLEA | verdict comma? .? comma? is | (?<! ..... ) JUDGED"),
+    ("verdict", "(?<!that) (?<!that the) GROUND [^that claims]{0,14}? JUDGED"),
+    ("verdict", "JUDGED .{0,4}? GROUND | verdict comma? .? comma? is | (?<! ..... ) JUDGED"),
     # "osserva il Collegio", "questa Corte", "giova ricordare", "orbene"
-    ("view", "bench GAP{0,16}? says | says [^that]{0,5}? [the this] [bench judge] | this [bench judge]"),
+    ("view", "SUBJECT bench GAP{0,16}? says | says [^that]{0,5}? [the this] [bench judge] | this [bench judge]"),
+    ("view", "SUBJECT bench GAP{0,6}? heard (?! .{0,60}? (?: [ruled used_to_say] | has .? upheld ) )"),
     ("view", "must GAP{0,3}? [said to_say] | now"),
     # "deduce, poi, che", "lamentando"
     ("claim", "CLAIMS"),
-    ("objection", "comma but"),
+    ("objection", "(?<=comma) but"),
 )
 # Every cue has one of these, and most sentences have none.
 _TELLING = """[
-    ground means charge according opinion in_the this now but claims claimed says used_to_say said to_say pleads ruled upheld verdict
+    ground means charge according opinion in_the this now but claims claimed says used_to_say said to_say pleads pleaded
+    heard ruled upheld verdict
 ]"""
 _OPENING = 12  # words
 _OTHER_WORD = "-"
@@ -157,4 +162,6 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 @cache
 def _cues() -> re.Pattern[str]:
-    return _compiled(f"(?!{_OTHER_WORD}) (?:" + "|".join(f"({pattern})" for _, pattern in _PATTERNS) + ")")
+    any_cue = "|".join(f"({pattern})" for _, pattern in _PATTERNS)
+    # No cue starts with one of the commonest words, and it is quick to pass them over.
+    return _compiled(f"(?![{_OTHER_WORD} comma the of oblique in_the that which]) (?:{any_cue})")
