@@ -8,7 +8,12 @@ import typer
 from judgments_dagster.cli.output import AsJson, Complaints, print_json, say, warn
 
 app = typer.Typer()
-Files = Annotated[list[Path], typer.Argument(help="Judgments (PDF, signed PDF, DOCX, RTF, HTML, text), folders or ZIP archives.", show_default=False)]
+Files = Annotated[
+    list[Path],
+    typer.Argument(
+        help="Judgments (PDF, signed PDF, DOCX, RTF, HTML, text), folders or ZIP archives.", show_default=False
+    ),
+]
 AnyText = Annotated[bool, typer.Option("--accept", help="Also read files that do not look like a court's decision.")]
 
 

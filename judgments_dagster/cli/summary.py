@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from judgments_dagster.cli.documents import name_passed_over
 from judgments_dagster.cli.output import print_json, say, warn
 from judgments_dagster.cli.session import running
 
@@ -28,12 +29,17 @@ def run_and_summarize(
         except RunCutShort as error:
             summary, stop = error.summary, error
     name_failures(summary.failed)
+    for path, why in summary.passed_over_files:
+        name_passed_over(path, why)
+    if more := summary.passed_over - len(summary.passed_over_files):
+        warn(f"Passed over: {more:,} more")
     for conflict in summary.conflicts:
         warn(
             f"Conflict: {conflict.path} differs from the stored {conflict.claims}, and is kept as {conflict.stored_as}"
         )
     if as_json:
-        print_json({name: value for name, value in vars(summary).items() if name not in ("failed", "conflicts")})
+        figures = {name: value for name, value in vars(summary).items() if name not in ("failed", "conflicts")}
+        print_json(figures | {"passed_over_files": [file._asdict() for file in summary.passed_over_files]})
     else:
         for label, line in _lines(summary, out):
             say(f"{label:<10} {line}")
@@ -58,6 +64,7 @@ def _lines(summary: "RunSummary", out: Path | None) -> Iterator[tuple[str, str]]
     if not summary.extractor or summary.verdicts_changed:
         yield "Changed", f"{summary.verdicts_changed:,} verdicts"
     if_any = [
+        ("Skipped", summary.passed_over, "files or folders were passed over, for the reasons above"),
         ("Waiting", summary.waiting, "judgments, for a model's replies"),
         ("Updated", summary.new_versions, "judgments have a new version of their text"),
         ("Earlier", summary.from_earlier_version, "judgments have issues made from an earlier version of their text"),

@@ -1,6 +1,5 @@
 """What a run tells when it ends."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from judgments_dagster.errors import RunStopped
 from judgments_dagster.issues import IMPORTED, RULES
 from judgments_dagster.stages.pipeline import Pipeline
+from judgments_dagster.stages.run import Report
 from judgments_dagster.store import figures
 from judgments_dagster.store.scope import Scope
 
@@ -22,6 +22,11 @@ class Failure(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.subject}: {self.cause}" + (f" (at {self.stage})" if self.stage else "")
+
+
+class PassedOver(NamedTuple):
+    path: str
+    why: str
 
 
 class Conflict(NamedTuple):
@@ -47,6 +52,8 @@ class RunSummary:
     verdicts_changed: int
     failures: int
     failed: list[Failure]  # the first few of each stage; the status has them all
+    passed_over: int  # files in folders and archives that are not of a kind that is read
+    passed_over_files: list[PassedOver]  # the first few
     waiting: int
     new_versions: int
     kept_out: int  # files of removed judgments
@@ -87,7 +94,7 @@ def summarize(pipeline: Pipeline, scope: Scope, *, written: int = 0, earlier: Se
     totals = figures.total(figures.by_partition(store, "filtered_citations", scope))
     extractors = figures.extractors(store, scope)
     conflicts = figures.conflicts(store, scope, _CONFLICTS_SHOWN) if scope.selection else ()
-    notes = reports["raw_pdfs"].notes if "raw_pdfs" in reports else Counter()
+    intake = reports.get("raw_pdfs", Report())
     failed = [*earlier, *failures_of(pipeline)]
     summary = RunSummary(
         judgments=totals["judgments"],
@@ -107,9 +114,11 @@ def summarize(pipeline: Pipeline, scope: Scope, *, written: int = 0, earlier: Se
         verdicts_changed=reports["filtered_citations"].changes if "filtered_citations" in reports else 0,
         failures=sum(failure.times for failure in failed),
         failed=failed,
+        passed_over=intake.notes["passed_over"],
+        passed_over_files=[PassedOver(*file) for file in intake.passed_over],
         waiting=waiting_in(pipeline),
-        new_versions=notes["new_versions"],
-        kept_out=notes["kept_out"],
+        new_versions=intake.notes["new_versions"],
+        kept_out=intake.notes["kept_out"],
         written=written,
         **figures.spending(store, pipeline.run_id),
     )
@@ -119,7 +128,7 @@ def summarize(pipeline: Pipeline, scope: Scope, *, written: int = 0, earlier: Se
 
 
 def _extractor_of(pipeline: Pipeline) -> str | None:
-    if "issue_lists" not in pipeline.stages:
+    if pipeline.only_free or "issue_lists" not in pipeline.stages:
         return None
     if pipeline.imports:
         return IMPORTED

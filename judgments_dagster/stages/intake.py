@@ -3,50 +3,62 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from judgments_dagster.documents.content import Content
 from judgments_dagster.documents.copies import wording_digest
-from judgments_dagster.documents.files import File, exists, find_files
+from judgments_dagster.documents.files import File, Finder, exists
 from judgments_dagster.documents.identity import name_of, read_identity
 from judgments_dagster.documents.partitions import partition_of
 from judgments_dagster.documents.reader import read_files
+from judgments_dagster.documents.recognition import refusal
 from judgments_dagster.errors import BadInput
 from judgments_dagster.runtime.workers import batched
 from judgments_dagster.stages.run import Run
 from judgments_dagster.store.admission import admission, known_files
+from judgments_dagster.store.database import Store
 from judgments_dagster.store.documents import Arrival, Stamps
 from judgments_dagster.store.failures import record_failure
+from judgments_dagster.store.refusals import accepted_among, refused_among
 from judgments_dagster.store.scope import Scope, add_to_selection, selected_paths
 
 BATCH = 100
 STAGE = "raw_pdfs"
 
 
+class Reading(NamedTuple):
+    arrival: Arrival
+    refusal: str | None  # why it is not a court's decision
+
+
 class Intake:
     """Reads a run's selection of paths, or the inbox if it has none. It starts out at the first new file."""
 
-    def __init__(self, run: Run, scope: Scope, stamps: Stamps) -> None:
+    def __init__(self, run: Run, scope: Scope, stamps: Stamps, *, is_second_look: bool = False) -> None:
         self.run, self.scope, self.stamps, self.report = run, scope, stamps, run.reports[STAGE]
-        self._failed: set[str] = run.shared("unreadable files", set)
+        self._failed = failed_files(run)
+        self._finder = Finder(self._fail, (lambda *_: None) if is_second_look else self.report.note_passed_over)
         self._forget_vanished_failures()
-        inbox = run.settings.inbox
-        if scope.selection:
-            files = find_files(selected_paths(run.store, scope.selection), self._fail)
-        else:
-            files = find_files(
-                [inbox] if inbox.is_dir() else [],
-                lambda path, cause: None if path == str(inbox) else self._fail(path, cause),
-            )
-        unread = self._without_known(islice(files, run.limit))
+        unread = self._without_known(islice(self._files(), run.limit))
         first = list(islice(unread, 1))
         self.has_unread, self._unread = bool(first), chain(first, unread)
 
     def read(self) -> None:
         seen = 0
-        for batch in batched(read_files(self._unread, as_arrival), BATCH) if self.has_unread else ():
+        for batch in batched(read_files(self._unread, as_reading), BATCH) if self.has_unread else ():
             self._admit(batch)
             self.run.progress(STAGE, seen := seen + len(batch), None)
         self.has_unread = False
+
+    def _files(self) -> Iterator[File]:
+        inbox = self.run.settings.inbox
+        if self.scope.selection:
+            for path in selected_paths(self.run.store, self.scope.selection):
+                # The sensor selects whatever lands in the inbox, so nobody has asked for these by name.
+                has_landed = inbox in path.parents and (path.is_symlink() or path.is_file())
+                yield from self._finder.met(str(path)) if has_landed else self._finder.given(path)
+        elif inbox.is_dir() and not self.run.only_free:
+            yield from self._finder.walk(str(inbox.absolute()))
 
     def _without_known(self, files: Iterable[File]) -> Iterator[File]:
         store, partitions = self.run.store, self.scope.partitions
@@ -54,19 +66,26 @@ class Intake:
             known = known_files(store, [file.path for file in batch])
             unchanged = {file: row for file in batch if (row := known.get(file.path)) and row.stamp == file.stamp}
             add_to_selection(store, self.scope, [row.judgment_id for row in unchanged.values() if row.judgment_id])
+            refused = refused_among(store, [row.document_id for row in unchanged.values() if row.document_id])
             for file in batch:
                 if not (row := unchanged.get(file)):
                     yield from () if file.path in self._failed else (file,)
                 elif row.removed:
                     self.report.notes["kept_out"] += 1
+                elif row.document_id in refused:
+                    self._fail(file.path, refused[row.document_id])
                 elif not row.judgment_id and (partitions is None or row.partition in partitions):
                     yield file
 
-    def _admit(self, batch: list[tuple[File, Arrival | BadInput]]) -> None:
-        for file, error in batch:
-            if isinstance(error, BadInput):
-                self._fail(file.path, str(error))
-        arrivals = [arrival for _, arrival in batch if isinstance(arrival, Arrival)]
+    def _admit(self, batch: list[tuple[File, Reading | BadInput]]) -> None:
+        arrivals = []
+        for (file, _), reading in zip(batch, overruled(self.run.store, [read for _, read in batch]), strict=True):
+            if isinstance(reading, BadInput):
+                self._fail(file.path, str(reading))
+            elif reading.refusal:
+                self._fail(file.path, f"{reading.refusal}; `judgments run --accept FILE` takes it all the same")
+            else:
+                arrivals.append(reading.arrival)
         with admission(self.run.store, self.stamps) as gate:
             ids = gate.admit(arrivals, self.scope.partitions)
         add_to_selection(self.run.store, self.scope, ids)
@@ -89,7 +108,23 @@ class Intake:
         store.query("delete from failures where stage = :stage and subject = any(:gone)", stage=STAGE, gone=gone)
 
 
-def as_arrival(file: File, content: Content) -> Arrival:
+def failed_files(run: Run) -> set[str]:
+    """The paths that this run has reported, so that each counts once."""
+    return run.shared("unreadable files", set)
+
+
+def as_reading(file: File, content: Content) -> Reading:
     identity = read_identity(content.text, file.name)
     name = name_of(identity, content.text)
-    return Arrival(file, content, name, identity, partition_of(identity), wording_digest(content.text))
+    arrival = Arrival(file, content, name, identity, partition_of(identity), wording_digest(content.text))
+    return Reading(arrival, refusal(content.text))
+
+
+def overruled(store: Store, readings: list[Reading | BadInput]) -> list[Reading | BadInput]:
+    """Without the refusals of files that the user has accepted."""
+    refused = {one.arrival.content.file_hash for one in readings if isinstance(one, Reading) and one.refusal}
+    accepted = accepted_among(store, list(refused))
+    return [
+        one._replace(refusal=None) if isinstance(one, Reading) and one.arrival.content.file_hash in accepted else one
+        for one in readings
+    ]

@@ -37,7 +37,7 @@ class RawPdfs(Stage):
         Renewal(run, scope, self._stamps(run)).renew(self.outdated(run, scope))
         if run.reports[self.name].notes["renamed"]:
             # Files that passed for copies of a misnamed judgment may be judgments of their own.
-            Intake(run, scope, self._stamps(run)).read()
+            Intake(run, scope, self._stamps(run), is_second_look=True).read()
 
     def _stamps(self, run: Run) -> Stamps:
         identifier = code_version("judgments_dagster.documents.identity", "judgments_dagster.documents.partitions")

@@ -5,13 +5,16 @@ from judgments_dagster.documents.files import File, exists
 from judgments_dagster.documents.reader import read_files
 from judgments_dagster.errors import BadInput, as_bad_input
 from judgments_dagster.runtime.workers import batched
-from judgments_dagster.stages.intake import BATCH, STAGE, as_arrival
+from judgments_dagster.stages.intake import BATCH, STAGE, Reading, as_reading, failed_files, overruled
 from judgments_dagster.stages.run import Run
 from judgments_dagster.store.admission import admission
 from judgments_dagster.store.database import Row
-from judgments_dagster.store.documents import Arrival, Stamps, content_of
+from judgments_dagster.store.documents import Stamps, content_of
 from judgments_dagster.store.failures import clear_failures, record_failure
+from judgments_dagster.store.refusals import set_refusals
 from judgments_dagster.store.scope import Scope, add_to_selection
+
+_KEPT_BACK = "It stays stored, and is not sent: `judgments remove` deletes it, and `run --accept FILE` lets it through"
 
 
 class Renewal:
@@ -19,6 +22,7 @@ class Renewal:
 
     def __init__(self, run: Run, scope: Scope, stamps: Stamps) -> None:
         self.run, self.scope, self.stamps, self.report = run, scope, stamps, run.reports[STAGE]
+        self._failed = failed_files(run)
 
     def renew(self, ids: list[int]) -> None:
         done = 0
@@ -26,35 +30,42 @@ class Renewal:
             sql = "select * from documents where is_current and judgment_id = any(:ids) order by judgment_id"
             documents = self.run.store.query(sql, ids=chunk)
             files = [File(d.path, "") for d in documents if d.reader != self.stamps.reader and exists(d.path)]
-            read = {file.path: result for file, result in read_files(files, as_arrival)} if files else {}
+            read = {file.path: result for file, result in read_files(files, as_reading)} if files else {}
             for batch in batched(documents, BATCH):
-                self._store([(document, self._arrival(document, read.get(document.path))) for document in batch])
+                self._store(batch, overruled(self.run.store, [self._reading(one, read.get(one.path)) for one in batch]))
                 self.run.progress(STAGE, done := done + len(batch), len(ids))
 
-    def _arrival(self, document: Row, read: Arrival | BadInput | None) -> Arrival | BadInput:
+    def _reading(self, document: Row, read: Reading | BadInput | None) -> Reading | BadInput:
         """From the stored text, where the file is gone, has changed or can no longer be read."""
-        if isinstance(read, Arrival) and read.content.file_hash == document.file_hash:
+        if isinstance(read, Reading) and read.arrival.content.file_hash == document.file_hash:
             return read
         try:
             content = content_of(document)
             is_old = document.reader != self.stamps.reader
-            return as_arrival(File(document.path, ""), cleaned_again(content) if is_old else content)
+            return as_reading(File(document.path, ""), cleaned_again(content) if is_old else content)
         except Exception as error:
             return as_bad_input(error)
 
-    def _store(self, readings: list[tuple[Row, Arrival | BadInput]]) -> None:
-        ids = []
+    def _store(self, documents: list[Row], readings: list[Reading | BadInput]) -> None:
+        ids: list[int] = []
+        failed: list[tuple[str, int, str]] = []
+        refusals: dict[int, str | None] = {}
         with admission(self.run.store, self.stamps) as gate:
-            for document, arrival in readings:
-                if isinstance(arrival, BadInput):
-                    record_failure(
-                        gate.connection, self.run.run_id, STAGE, document.path, document.judgment_id, str(arrival)
-                    )
-                    self.report.note_failure(document.path, str(arrival))
-                elif id_ := gate.renew(document.id, arrival):
+            for document, reading in zip(documents, readings, strict=True):
+                if isinstance(reading, BadInput):
+                    failed.append((document.path, document.judgment_id, str(reading)))
+                elif id_ := gate.renew(document.id, reading.arrival):
                     ids.append(id_)
-                    self.report.partitions.add(arrival.partition)
+                    self.report.partitions.add(reading.arrival.partition)
+                    cause = refusals[document.id] = reading.refusal and f"{reading.refusal}. {_KEPT_BACK}"
+                    failed += [(document.path, id_, cause)] if cause else []
+            set_refusals(gate.connection, refusals)
             clear_failures(gate.connection, [STAGE], ids)
+            for path, id_, cause in failed:
+                record_failure(gate.connection, self.run.run_id, STAGE, path, id_, cause)
+                if path not in self._failed:
+                    self.report.note_failure(path, cause)
         add_to_selection(self.run.store, self.scope, ids)
+        self._failed.update(path for path, _, _ in failed)
         self.report.computed += len(ids)
         self.report.notes += gate.notes
