@@ -24,15 +24,18 @@ class Cited(BaseModel, frozen=True):
 
     source: Source
     provision: Provision = ()
+    section: str | None = None  # of the court
 
     @staticmethod
     @lru_cache(maxsize=8192)
-    def of(source: Source, provision: Provision = ()) -> "Cited":
+    def of(source: Source, provision: Provision = (), section: str | None = None) -> "Cited":
         """Without the date of a numbered source, which the standard form does not claim."""
-        return Cited(source=source._replace(date=None) if source.number else source, provision=provision)
+        return Cited(
+            source=source._replace(date=None) if source.number else source, provision=provision, section=section
+        )
 
     def __str__(self) -> str:
-        return standard_form(self.source, self.provision)
+        return standard_form(self.source, self.provision, self.section)
 
     @field_validator("source", mode="plain")
     @classmethod
@@ -46,7 +49,7 @@ class Cited(BaseModel, frozen=True):
 
     @model_serializer
     def _record(self) -> Record:
-        return cited_record(self.source, self.provision)
+        return cited_record(self.source, self.provision) | ({"section": self.section} if self.section else {})
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,9 +37,11 @@ def verify(
     from judgments_dagster.exchange.verified_files import check_files
     from judgments_dagster.exchange.xml import write_xml
     from judgments_dagster.issues import Extraction
+    from judgments_dagster.privacy import find_masker
+    from judgments_dagster.runtime.private_files import write_private
     from judgments_dagster.settings import load_settings
     from judgments_dagster.verification import load_whitelist
-    from judgments_dagster.verification.masking import masked_issues
+    from judgments_dagster.verification.masking import masked_issues, masked_verdicts
 
     settings, complain, counts = load_settings(), Complaints(), Counter[str]()
     if out and out.resolve() in (
@@ -49,14 +51,14 @@ def verify(
         raise JudgmentsError(f"--out {out} would overwrite the extractions. Choose another folder.")
     for checked in check_files(judgments, extractions, load_whitelist(whitelist or settings.whitelist), complain):
         counts.update(verdict.verdict for verdict in checked.verified.verdicts)
-        _report(checked.name, checked.verified.verdicts, as_json=as_json)
+        masker = find_masker(checked.text, masked=settings.mask_personal_data)
+        _report(checked.name, masked_verdicts(checked.verified.verdicts, masker), as_json=as_json)
         if out:
-            issues = masked_issues(checked.verified.issues) if settings.mask_personal_data else checked.verified.issues
+            issues = masked_issues(checked.verified.issues, masker)
             extraction = Extraction(extractor=checked.claimed.extraction.extractor, issues=issues)
             out.mkdir(parents=True, exist_ok=True)
-            (out / f"{checked.name}.xml").write_bytes(
-                write_xml(checked.name, checked.identity, extraction, checked.claimed.dialect)
-            )
+            xml = write_xml(checked.name, checked.identity, extraction, checked.claimed.dialect)
+            write_private(out / f"{checked.name}.xml", xml)
     if not as_json:
         say(f"Citations: {counts['kept']} kept, {counts['repaired']} repaired, {counts['removed']} removed.")
     complain.exit()

@@ -10,12 +10,13 @@ from judgments_dagster.documents.reader import as_document, read_all
 from judgments_dagster.errors import BadInput
 from judgments_dagster.exchange.pairing import pair_files, read_extraction
 from judgments_dagster.exchange.xml import XmlFile
-from judgments_dagster.verification import Verified, Whitelist, verify
+from judgments_dagster.verification import Verified, Whitelist, verify_judgment
 
 
 class Checked(NamedTuple):
     name: str  # the judgment file's stem
     identity: Identity
+    text: str
     claimed: XmlFile
     verified: Verified
 
@@ -28,11 +29,6 @@ def check_files(judgments: Path, extractions: Path, whitelist: Whitelist, compla
         except BadInput as error:
             complain(pairs[file].path, str(error))
             continue
-        verified = verify(
-            judgment.text,
-            claimed.extraction.issues,
-            whitelist,
-            own_number=(identity.number, identity.year),
-            reasons_start=judgment.sections.reasons,
-        )
-        yield Checked(file.stem, identity, claimed, verified)
+        own_number = identity.number, identity.year
+        verified = verify_judgment(judgment, claimed.extraction.issues, whitelist, own_number=own_number)
+        yield Checked(file.stem, identity, judgment.text, claimed, verified)

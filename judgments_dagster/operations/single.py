@@ -6,17 +6,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from judgments_dagster.citations import Citation, find_citations
+from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.identity import Identity, name_of, read_identity
 from judgments_dagster.documents.judgment import Judgment, structure
 from judgments_dagster.documents.pages import MAX_CHARACTERS
 from judgments_dagster.documents.sides import Side
+from judgments_dagster.documents.speakers import attribute
 from judgments_dagster.errors import BadInput
 from judgments_dagster.extraction.rules import extract_by_rules
 from judgments_dagster.issues import Extraction, Issue
+from judgments_dagster.privacy import find_masker
 from judgments_dagster.provider.endpoint import Endpoint, endpoint_for
 from judgments_dagster.settings import Settings, load_settings
 from judgments_dagster.text.printable import UNPRINTABLE
-from judgments_dagster.verification import Verdict, load_whitelist, verify
+from judgments_dagster.verification import Verdict, load_whitelist, verify_judgment
 from judgments_dagster.verification.masking import masked_issues, masked_verdicts
 
 
@@ -43,23 +46,19 @@ def extract(text: str, **settings: Any) -> Extracted:
         raise BadInput(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters")
     text = UNPRINTABLE.sub(" ", text)
     whitelist = load_whitelist(chosen.whitelist)
-    judgment, citations, identity = structure(text, [0]), find_citations(text), read_identity(text, "")
+    identity = read_identity(text, "")
+    judgment = structure(text, [0], identity)
+    citations = attribute(judgment, find_citations(blank_furniture(text)))
     if endpoint := endpoint_for(chosen):
         # In a thread of its own, since this one may have a running event loop, as in a notebook.
         with ThreadPoolExecutor(1) as thread:
             claimed, cost_usd = thread.submit(asyncio.run, _ask_model(endpoint, chosen, judgment, citations)).result()
     else:
         claimed, cost_usd = extract_by_rules(judgment, citations), 0.0
-    issues, verdicts = verify(
-        text,
-        claimed.issues,
-        whitelist,
-        citations=citations,
-        own_number=(identity.number, identity.year),
-        reasons_start=judgment.sections.reasons,
-    )
-    if chosen.mask_personal_data:
-        issues, verdicts = masked_issues(issues), masked_verdicts(verdicts)
+    own_number = identity.number, identity.year
+    issues, verdicts = verify_judgment(judgment, claimed.issues, whitelist, citations=citations, own_number=own_number)
+    masker = find_masker(text, masked=chosen.mask_personal_data)
+    issues, verdicts = masked_issues(issues, masker), masked_verdicts(verdicts, masker)
     return Extracted(name_of(identity, text), identity, judgment.outcome, claimed.extractor, issues, verdicts, cost_usd)
 
 

@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
-from judgments_dagster.documents.copies import withdrawn
+from judgments_dagster.citations.concordance import users_table_digest
 from judgments_dagster.documents.sides import opponent
+from judgments_dagster.documents.withdrawal import withdrawn
 from judgments_dagster.exchange.xml import schema_error, write_xml
 from judgments_dagster.issues import Extraction, Issue
 from judgments_dagster.stages.corrected_texts import CorrectedTexts
@@ -19,8 +20,8 @@ from judgments_dagster.store import whitelist_effects
 from judgments_dagster.store.extractions import SETTLE
 from judgments_dagster.store.rows import TEXT, Result, Table, Work
 from judgments_dagster.store.scope import Scope
-from judgments_dagster.verification import Verdict, verify
-from judgments_dagster.verification.filter import Verified, claims_a_principle
+from judgments_dagster.verification import Verdict, verify_judgment
+from judgments_dagster.verification.claims import claims_a_principle
 
 _VERDICTS = TypeAdapter(list[Verdict])
 _ISSUES = TypeAdapter(list[Issue])
@@ -50,8 +51,12 @@ class FilteredCitations(Stage):
     def prepare(self, run: Run, scope: Scope) -> None:
         whitelist_effects.outdate_affected_verdicts(run.store, run.whitelist)
 
-    def count_pending(self, run: Run) -> int:
-        return max(super().count_pending(run), whitelist_effects.count_affected_judgments(run.store, run.whitelist))
+    def version(self, run: Run) -> str:
+        return super().version(run) + users_table_digest()
+
+    def pending(self, run: Run, scope: Scope) -> list[int]:
+        affected = whitelist_effects.affected_judgments(run.store, run.whitelist, scope)
+        return list({*self.outdated(run, scope), *affected})
 
     def compute(self, run: Run, work: Work) -> Result:
         judgment, whitelist = judgment_of(work), run.whitelist
@@ -63,19 +68,9 @@ class FilteredCitations(Stage):
             hide = withdrawn(earlier_text, judgment.text)
             claimed = [issue.rewrite_prose(lambda _, prose: hide(prose)) for issue in claimed]
         before = _VERDICTS.validate_json(work.data.get("earlier_verdicts", "[]"))
-        earlier = None
-        if work.earlier_version == self.version(run) + whitelist_effects.WHITELIST_EDITED:
-            changes = from_json(work.data["earlier_changes"])
-            kept = [issue | changes[key] for key, issue in stored.items() if key in changes]
-            earlier = Verified(_ISSUES.validate_python(kept), before)
-        issues, verdicts = verify(
-            judgment.text,
-            claimed,
-            whitelist,
-            citations=citations_of(work),
-            own_number=(work.identity.number, work.identity.year),
-            reasons_start=judgment.sections.reasons,
-            earlier=earlier,
+        own_number = work.identity.number, work.identity.year
+        issues, verdicts = verify_judgment(
+            judgment, claimed, whitelist, citations=citations_of(work), own_number=own_number
         )
         claims = {reference.ref for issue in claimed for reference in issue.references if claims_a_principle(reference)}
         principle_claims = [

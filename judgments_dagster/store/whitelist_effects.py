@@ -3,6 +3,7 @@
 from sqlalchemy import Connection
 
 from judgments_dagster.store.database import Store, run
+from judgments_dagster.store.scope import Scope
 from judgments_dagster.verification import Whitelist
 
 WHITELIST_EDITED = "+whitelist"  # ends the version of a row that only an edit has outdated
@@ -14,10 +15,13 @@ def has_claims_of_another_whitelist(store: Store, digest: str) -> bool:
     return bool(store.query("select 1 from principle_claims where whitelist <> :digest limit 1", digest=digest))
 
 
-def count_affected_judgments(store: Store, whitelist: Whitelist) -> int:
+def affected_judgments(store: Store, whitelist: Whitelist, scope: Scope) -> list[int]:
     with store.engine.begin() as connection:
-        sql = f"select count(distinct judgment_id) from ({_AFFECTED}) affected"
-        return int(run(connection, sql, **_stale_claims(connection, whitelist))[0][0])
+        if not (stale := _stale_claims(connection, whitelist))["claims"]:
+            return []
+        sql = f"""select array_agg(j.id) from judgments j
+            where j.id in (select judgment_id from ({_AFFECTED}) affected) and {scope.condition}"""
+        return run(connection, sql, **stale, **scope.parameters)[0][0] or []
 
 
 def outdate_affected_verdicts(store: Store, whitelist: Whitelist) -> None:

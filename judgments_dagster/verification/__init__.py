@@ -1,7 +1,7 @@
-"""The hallucination filter: judges every citation of an extraction against the judgment's own text."""
+"""The hallucination filter: holds every citation and statement of an extraction against the judgment's own text."""
 
-from judgments_dagster.verification.filter import MARKER, Verified, verify
-from judgments_dagster.verification.verdict import Verdict
+from judgments_dagster.verification.filter import Verified, verify, verify_judgment
+from judgments_dagster.verification.verdict import MARKER, Verdict
 from judgments_dagster.verification.whitelist import Whitelist, load_whitelist
 
-__all__ = ["MARKER", "Verdict", "Verified", "Whitelist", "load_whitelist", "verify"]
+__all__ = ["MARKER", "Verdict", "Verified", "Whitelist", "load_whitelist", "verify", "verify_judgment"]

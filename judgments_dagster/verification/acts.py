@@ -6,11 +6,13 @@ from judgments_dagster.citations import Citation, Provision, Source
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.resolve import GENERIC_TYPES
 from judgments_dagster.citations.tables import SOURCE_TYPES
-from judgments_dagster.verification.evidence import Evidence
-from judgments_dagster.verification.proximity import Span, find_article, find_garbled_act
+from judgments_dagster.issues import Cited
+from judgments_dagster.verification.evidence import Evidence, Span
+from judgments_dagster.verification.proximity import find_article, find_garbled_act
 from judgments_dagster.verification.verdict import Finding, removed, supported
 
 _NEAR = 400  # characters between a bare article and an act that it may belong to
+_OMNIBUS_COMMA = 30  # from here on, a comma is a rule of its own, as in a budget law
 
 
 def judge_act(claim: Citation, evidence: Evidence) -> Finding:
@@ -35,6 +37,25 @@ def judge_act(claim: Citation, evidence: Evidence) -> Finding:
     if mentions:
         return removed(f"the judgment cites this act, but not its article {article}")
     return _under_another_type(claim, evidence) or removed("the judgment does not cite this act")
+
+
+def mentions_of_act(cited: Cited, evidence: Evidence) -> list[Citation]:
+    """Where the judgment cites this article, or this act if there is no article. Those that say most come first."""
+    source, provision = cited.source, cited.provision
+    candidates = evidence.acts_by_number.get(source.number, [])
+    mentions = [c for c in candidates if c.source == source or _same_act(source, c.source)]
+    if not provision or provision[0][0] != "art":
+        return sorted(mentions, key=lambda c: bool(c.provision))
+    same = [c for c in evidence.acts if c.provision[:1] == provision[:1] and not _other_rule(provision, c.provision)]
+    own = [c for c in same if c in mentions]
+    if own and all(c in own for c in same if c.id):  # so "il citato art. 7" can be no other act's
+        own += [c for c in same if c.source in (Source("act"), Source("decree")) and c not in own]
+    return sorted(own, key=lambda c: (c.provision != provision, c.from_context))
+
+
+def _other_rule(claimed: Provision, cited: Provision) -> bool:
+    commi = {dict(provision).get("comma") for provision in (claimed, cited)}
+    return len(commi - {None}) == 2 and any(c and c.isdigit() and int(c) >= _OMNIBUS_COMMA for c in commi)
 
 
 def _same_act(claimed: Source, cited: Source) -> bool:

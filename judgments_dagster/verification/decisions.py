@@ -3,12 +3,14 @@
 from judgments_dagster.citations import Citation, Provision, Source
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.model import UNITED_SECTIONS
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.tables import SOURCE_TYPES
-from judgments_dagster.verification.evidence import Evidence
-from judgments_dagster.verification.proximity import Span, find_garbled_decision, names_court, year_is_mistyped
+from judgments_dagster.verification.evidence import Evidence, Span
+from judgments_dagster.verification.proximity import find_garbled_decision, names_court, year_is_mistyped
 from judgments_dagster.verification.verdict import Finding, removed, supported
 
+_TAX_SECTION = {"5", "6-5", "trib."}
 _NOT_A_PRECEDENT = {
     "own_number": "this is the judgment's own number",
     "appealed_decision": "this is the decision under appeal, not a precedent",
@@ -39,6 +41,11 @@ def judge_decision(claim: Citation, evidence: Evidence, *, in_prose: bool) -> Fi
             source._replace(date=None), span, "the judgment does not give this date" if source.date else None
         )
     return removed("the judgment does not cite this decision")
+
+
+def mentions_of_decision(source: Source, evidence: Evidence) -> list[Citation]:
+    numbered = evidence.decisions.get(source.number, ())
+    return [c for c in numbered if c.source.year in (source.year, None) and _same_court(source, c.source)]
 
 
 def _is_precedent(cited: Citation, evidence: Evidence) -> bool:
@@ -93,8 +100,23 @@ def _confirm(claim: Citation, cited: Citation, evidence: Evidence) -> Finding:
     provision = claim.provision if claim.provision == cited.provision else ()
     if provision != claim.provision:
         doubt = "the judgment does not cite this point"
-    return _finding(source, span, doubt, provision)
+    sections = [c.section for c in mentions_of_decision(source, evidence) if c.section]
+    if claim.section and _contradicts(claim.section, sections):
+        doubt = "the judgment does not give it to this section of the court"
+    section = claim.section if claim.section in sections else next(iter(sections), None)
+    return _finding(source, span, doubt, provision, section)
 
 
-def _finding(source: Source, span: Span, doubt: str | None, provision: Provision = ()) -> Finding:
-    return supported("repaired" if doubt else "kept", doubt or "the judgment cites it", source, provision, span)
+def _contradicts(claimed: str, given: list[str]) -> bool:
+    """The Sezioni Unite lend a weight that only the judgment can vouch for. Another section is merely left out."""
+    if claimed == UNITED_SECTIONS:
+        return claimed not in given
+    return bool(given) and claimed not in given and not (claimed in _TAX_SECTION and _TAX_SECTION & set(given))
+
+
+def _finding(
+    source: Source, span: Span, doubt: str | None, provision: Provision = (), section: str | None = None
+) -> Finding:
+    return supported(
+        "repaired" if doubt else "kept", doubt or "the judgment cites it", source, provision, span, section
+    )

@@ -12,10 +12,8 @@ from judgments_dagster.citations.provisions import LATIN_SUFFIX
 from judgments_dagster.citations.tables import ACT_NAMES, COURT_NAMES, SOURCE_TYPES, SourceType
 from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.text.lexicon import expand
-from judgments_dagster.verification.evidence import Evidence
+from judgments_dagster.verification.evidence import Evidence, Span
 from judgments_dagster.verification.wording import STOP_WORDS
-
-Span = tuple[int, int]
 
 _NAME_REACH = 60  # characters from a type's name to its number
 _ARTICLE_REACH = 100

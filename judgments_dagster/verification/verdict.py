@@ -1,6 +1,6 @@
-"""What the filter concludes about one citation."""
+"""What the filter concludes about one citation, date, amount or quotation."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -8,6 +8,8 @@ from judgments_dagster.citations import Provision, Source
 from judgments_dagster.citations.identify import identify
 from judgments_dagster.citations.model import Speaker
 from judgments_dagster.issues import Cited, ReferenceType
+
+MARKER = "[citazione rimossa]"  # stands in prose for what the judgment does not support
 
 Outcome = Literal["kept", "repaired", "removed"]
 Particular = Literal["date", "amount", "quotation"]
@@ -21,10 +23,36 @@ class Finding(NamedTuple):
     start: int | None = None
     end: int | None = None
     cited: Cited | None = None  # the parts of `ref`, if it has any
+    cited_by: Speaker | None = None
 
 
-def supported(verdict: Outcome, reason: str, source: Source, provision: Provision, span: tuple[int, int]) -> Finding:
-    cited = Cited.of(source, provision)
+class Flaw(NamedTuple):
+    """A stretch of prose that is no citation, and cannot stay as it is."""
+
+    type: ReferenceType | Particular
+    start: int
+    end: int
+    finding: Finding
+
+
+class Judged(NamedTuple):
+    """A claim with its finding."""
+
+    type: ReferenceType | Particular
+    text: str
+    id: str | None
+    finding: Finding
+
+
+def supported(
+    verdict: Outcome,
+    reason: str,
+    source: Source,
+    provision: Provision,
+    span: tuple[int, int],
+    section: str | None = None,
+) -> Finding:
+    cited = Cited.of(source, provision, section)
     return Finding(verdict, reason, str(cited), identify(source, provision), *span, cited)
 
 
@@ -35,13 +63,31 @@ def removed(reason: str) -> Finding:
 class Verdict(BaseModel):
     issue: str
     field: str
-    reference: str | None  # None in prose
+    reference: str | None = None  # None in prose
     type: ReferenceType | Particular
     text: str
-    id: str | None  # what the model's words denote
+    id: str | None = None  # what the model's words denote
     verdict: Outcome
-    source_id: str | None  # what the judgment cites
+    source_id: str | None = None  # what the judgment cites
     reason: str
-    start: int | None
-    end: int | None
-    cited_by: Speaker | None = None
+    start: int | None = None
+    end: int | None = None
+    cited_by: Speaker | None = None  # None for what is removed
+
+    @classmethod
+    def on(cls, judged: Judged, issue: str, field: str, reference: str | None = None) -> Self:
+        finding = judged.finding
+        return cls(
+            issue=issue,
+            field=field,
+            reference=reference,
+            type=judged.type,
+            text=judged.text,
+            id=judged.id,
+            verdict=finding.verdict,
+            source_id=finding.source_id,
+            reason=finding.reason,
+            start=finding.start,
+            end=finding.end,
+            cited_by=finding.cited_by,
+        )

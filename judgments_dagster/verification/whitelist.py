@@ -65,13 +65,14 @@ class Whitelist:
         if not (candidates := self.candidates(claim)):
             return removed("not on the whitelist of principles")
         for principle in candidates:
-            for wording in principle.wordings:
-                if all(stem[1:] in evidence.words for stem in wording) and (
-                    found := phrase_pattern(wording).search(evidence.words)
-                ):
-                    return Finding(
-                        "kept", "on the whitelist, and the judgment invokes it", principle.name, None, *found.span()
-                    )
+            spans = (
+                found.span()
+                for wording in principle.wordings
+                if all(stem[1:] in evidence.words for stem in wording)
+                for found in phrase_pattern(wording).finditer(evidence.words)
+            )
+            if span := evidence.preferring_the_courts(spans):
+                return Finding("kept", "on the whitelist, and the judgment invokes it", principle.name, None, *span)
         return removed("the judgment does not invoke this principle")
 
 

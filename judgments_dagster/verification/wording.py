@@ -25,6 +25,7 @@ _OTHER_SENSES = {
 _WORD = re.compile(r"[a-z]+|\d+")
 # "inerenza" and "inerenti" share a stem; "legalità" and "legale" do not.
 _ENDING = re.compile(r"(?<=[ae]n)[zt][aei]$|(?<=[cg])h[ei]$|i?[aeio]$")
+_ANY_ENDING = r"(?:[zth]?i?[aeio])?\b"
 _LEFT_OUT = r"\W+(?:\w+\W+){0,2}?"
 
 Stems = tuple[str, ...]
@@ -36,9 +37,16 @@ def stems(phrase: str) -> Stems:
 
 
 @lru_cache(maxsize=4096)
+def name_pattern(phrase: Stems) -> re.Pattern[str]:
+    """Matches the phrase itself and no more. The group `called` has the "principio di" before it, if there is one."""
+    between = rf"\W+(?:(?:{'|'.join(sorted(_IGNORED))})\W+){{0,3}}"
+    return re.compile(rf"\b(?P<called>principi[oi]?{between})?" + between.join(stem + _ANY_ENDING for stem in phrase))
+
+
+@lru_cache(maxsize=4096)
 def phrase_pattern(phrase: Stems) -> re.Pattern[str]:
     """Matches the phrase in folded text without accents, in any inflection, and two words also swapped."""
-    words = [("[eu]" + stem[1:] if stem == "uguaglian" else stem) + r"(?:[zth]?i?[aeio])?\b" for stem in phrase]
+    words = [("[eu]" + stem[1:] if stem == "uguaglian" else stem) + _ANY_ENDING for stem in phrase]
     if len(phrase) == 1 and phrase[0] in _EVERYDAY:
         return re.compile(rf"\b(?:principi|criteri|diritt|obblig)\w*{_LEFT_OUT}{words[0]}")
     if len(phrase) == 1 and phrase[0] in _OTHER_SENSES:

@@ -2,13 +2,12 @@ import csv
 import json
 import random
 import re
-from itertools import permutations
 
 import pytest
 
 from judgments_dagster.citations import find_citations
 from judgments_dagster.exchange.xml import ITALIAN, read_xml
-from judgments_dagster.verification import Whitelist, load_whitelist, verify
+from judgments_dagster.verification import load_whitelist, verify
 from tests.unit.verification.claims import judge
 
 TYPES = {italian: type_ for type_, italian in ITALIAN.types.items()}
@@ -31,16 +30,6 @@ def test_the_papers_references(data, labelled, whitelist):
             verdicts.setdefault((path.stem, v.issue, v.reference), set()).add(v.verdict)
     kept = {tuple(row.values())[:3]: "kept" in verdicts[tuple(row.values())[:3]] for row in labelled}
     assert kept == {tuple(row.values())[:3]: row["supported"] == "True" for row in labelled}
-
-
-def test_reusing_verdicts_gives_what_a_fresh_filter_gives(data):
-    whitelists = [Whitelist([]), load_whitelist(), load_whitelist(data / "paper/principles.json")]
-    for path in (data / "paper/run1").iterdir():
-        text = (data / "paper/judgments" / f"{path.stem}.txt").read_text("utf-8")
-        issues = read_xml(path.read_bytes()).extraction.issues
-        fresh = [(whitelist, verify(text, issues, whitelist)) for whitelist in whitelists]
-        for (_, earlier), (whitelist, expected) in permutations(fresh, 2):
-            assert verify(text, issues, whitelist, earlier=earlier) == expected
 
 
 def test_the_reference_cases(data):

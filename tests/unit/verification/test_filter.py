@@ -96,7 +96,7 @@ def test_every_prose_field_is_checked():
 def test_prose_may_name_the_decision_under_appeal():
     source = "Appello avverso la sentenza n. 58/2020 della CTP di Bari."
     issue = Issue(id="Q1", summary="La CTP di Bari, con sentenza n. 58/2020, aveva respinto il ricorso.")
-    assert verify(source, [issue]).issues == [issue]
+    assert verify(source, [issue]).issues[0].summary == issue.summary
 
 
 def test_a_repaired_reference_carries_what_the_judgment_cites():

@@ -1,0 +1,128 @@
+"""Judges the citations that a reference or a piece of prose claims."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from judgments_dagster.citations import Citation, Provision, Source, find_citations
+from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.resolve import GENERIC_TYPES
+from judgments_dagster.issues import Reference
+from judgments_dagster.verification.acts import judge_act
+from judgments_dagster.verification.decisions import judge_decision
+from judgments_dagster.verification.evidence import DIGITS, Evidence
+from judgments_dagster.verification.mentions import attributed
+from judgments_dagster.verification.proximity import find_words
+from judgments_dagster.verification.renumbering import renumbered
+from judgments_dagster.verification.verdict import Finding, Judged, removed
+from judgments_dagster.verification.whitelist import Whitelist
+
+_GLOSS = re.compile(r"\([^()]*\)")
+_IDENTIFIER = re.compile(r"\s*(?:ecli|urn|celex|prax):\S+\s*$", re.IGNORECASE)
+_NAMES_A_PRINCIPLE = re.compile(r"\W*principi[oi]?\b(?! di diritto)", re.IGNORECASE)
+_NAMES_AN_ACT = re.compile(
+    r"\b(?:legge|decreto|codice|statuto|regolamento|convenzione|trattato|direttiva|circolare|delibera"
+    r"|testo unico|tariffa|costituzione|cedu|ccnl)",
+    re.IGNORECASE,
+)
+_NAMES_A_COURT = re.compile(
+    r"\b(?:cass|corte|c\.?t\.?[prc]|cgt|cgue|commissione|tribunale|tar|consiglio|sezioni|ss\.?uu)", re.IGNORECASE
+)
+# A corpus cites the same few thousand sources again and again.
+_parse_reference = lru_cache(maxsize=8192)(find_citations)
+
+
+def claims_a_principle(reference: Reference) -> bool:
+    return reference.type == "principle" or bool(_NAMES_A_PRINCIPLE.match(reference.ref))
+
+
+class ClaimJudge:
+    def __init__(self, evidence: Evidence, whitelist: Whitelist) -> None:
+        self.evidence, self.whitelist = evidence, whitelist
+        self._judged_acts: dict[tuple[Source, Provision], Finding] = {}
+
+    def judge_reference(self, reference: Reference) -> list[Judged]:
+        words = reference.ref
+        claims = _claims_of(reference) if not _IDENTIFIER.match(words) else self._identified(words)
+        judged = self.judge_claims(claims, words, in_prose=False)
+        if len(judged) == 1:
+            judged = [judged[0]._replace(text=words)]
+        if claims_a_principle(reference) and (not claims or claims[0].start > 10):
+            return [Judged("principle", words, None, self.judge_principle(words)), *judged]
+        return judged or [Judged(reference.type, words, None, self._judge_unreadable(reference))]
+
+    def judge_principle(self, words: str) -> Finding:
+        return attributed(self.whitelist.judge(words, self.evidence), self.evidence)
+
+    def _identified(self, words: str) -> list[Citation]:
+        """What the judgment cites under this identifier."""
+        for cited in self.evidence.citations:
+            for depth in range(len(cited.provision) + 1):
+                if (identify(cited.source, cited.provision[:depth]) or "").lower() == words.strip().lower():
+                    return [Citation(cited.source, cited.provision[:depth], start=0, end=len(words), phrase=0)]
+        return []
+
+    def _judge_unreadable(self, reference: Reference) -> Finding:
+        words = " ".join(_GLOSS.sub(" ", reference.ref).split())
+        names_a_source = DIGITS.search(words) or (reference.type != "case_law" and _NAMES_AN_ACT.search(words))
+        if (
+            names_a_source
+            and (span := find_words(words, self.evidence))
+            and (reference.type != "case_law" or _NAMES_A_COURT.search(words))
+        ):
+            return attributed(
+                Finding("kept", "its words stand together in the text", words, None, *span), self.evidence
+            )
+        return removed("names no source that the judgment cites")
+
+    def judge_claims(self, claims: list[Citation], words: str, *, in_prose: bool) -> list[Judged]:
+        parsed = {number for claim in claims for number in _parsed_numbers(claim)}
+        judged = []
+        for claim in claims:
+            written = words[claim.start : claim.end]
+            for finding in self._findings(claim, written, in_prose=in_prose):
+                checked = self._without_foreign_numbers(finding, written if in_prose else words, parsed)
+                judged.append(Judged(claim.kind, written, claim.id, checked))
+        return judged
+
+    def _findings(self, claim: Citation, written: str, *, in_prose: bool) -> list[Finding]:
+        if claim.kind == "case_law":
+            return [attributed(judge_decision(claim, self.evidence, in_prose=in_prose), self.evidence)]
+        if (finding := self._judge_act(claim)).verdict != "removed":
+            return [finding]
+        if others := renumbered(claim, self.evidence, by_name=str(claim.source.number) not in written):
+            return [attributed(other, self.evidence) for other in others]
+        if claim.from_context and claim.article and in_prose:
+            # The act was the parser's inference, not the model's word.
+            return [self._judge_act(replace(claim, source=Source("act")))]
+        return [finding]
+
+    def _without_foreign_numbers(self, finding: Finding, words: str, parsed: set[str]) -> Finding:
+        """A section, a second date or an impossible year, which the standard form leaves out."""
+        for digits in DIGITS.findall(words) if finding.verdict == "kept" else ():
+            if (number := digits.lstrip("0")) not in parsed and number not in self.evidence.numbers:
+                return finding._replace(verdict="repaired", reason=f"the judgment does not have its number {number}")
+        return finding
+
+    def _judge_act(self, claim: Citation) -> Finding:
+        if (key := (claim.source, claim.provision)) not in self._judged_acts:
+            self._judged_acts[key] = attributed(judge_act(claim, self.evidence), self.evidence)
+        return self._judged_acts[key]
+
+
+def _claims_of(reference: Reference) -> list[Citation]:
+    words = reference.ref
+    if cited := reference.parsed:
+        return [Citation(cited.source, cited.provision, start=0, end=len(words), phrase=0, section=cited.section)]
+    # An article of something that the parser cannot name must be found with that name.
+    return [
+        claim
+        for claim in _parse_reference(words)
+        if claim.source.type not in GENERIC_TYPES or claim.source.number or len(words) - claim.end + claim.start < 4
+    ]
+
+
+def _parsed_numbers(claim: Citation) -> list[str]:
+    source = claim.source
+    parts = f"{source.number} {source.year} {(source.year or 0) % 100} {source.date} {claim.provision}"
+    return [digits.lstrip("0") for digits in DIGITS.findall(parts)]

@@ -1,0 +1,63 @@
+"""Reads the dates of a folded text, in any spelling. Numbers in words must have been put `in_digits`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from judgments_dagster.citations.numbering import MONTHS, full_year
+
+_ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_DAY = r"0*(?:3[01]|[12]\d|[1-9])(?!\d)"
+_YEAR = r"0*(?:19|20)\d\d(?![.,]?\d)"
+_MONTH = rf"(?:{'|'.join(MONTHS)}|genn?|febb?r?|mar|apr|mag|giu|lug|ago|sett?|ott|nov|dic)(?![a-z])"
+_BEFORE_YEAR = r"[\s.,/-]*(?:del\s+|dell'anno\s+)?"
+_MARK = r"\s{0,2}[./\\-]\s{0,3}"
+_DATE = re.compile(
+    rf"""(?=\d)(?<![\d_])(?:
+        (?P<iso>(?:19|20)\d\d-\d\d-\d\d)(?!\d)                                    # 2022-03-03
+      | (?P<other_days>(?:{_DAY}°?(?:,|\s+ed?|\s+al|-)\s*(?:il\s+|l')?){{0,4}}?)  # 2 e 12 maggio 2014
+        (?P<day>{_DAY})(?:
+            {_MARK}(?P<month>0?[1-9]|1[0-2]|[ivx]{{1,4}})(?:{_MARK}|,)
+            (?P<year>(?:19|20)\d\d|'?\d\d)(?!\d|,\d)                              # 3.3.22
+          | (?:[°^o]|\s+del\s+mese\s+di|\s+di)?[\s./-]*(?P<name>{_MONTH})         # 3 marzo, 3 marzo 2022
+            (?:{_BEFORE_YEAR}(?P<its_year>{_YEAR}|(?<=[\s'])'?\d\d(?![.,/]?\d|\s*(?:giorn|mesi|ann|%))))?
+        )
+    ) | (?<![a-z])(?P<only_name>{"|".join(MONTHS)}){_BEFORE_YEAR}(?P<only_year>{_YEAR})  # marzo 2022
+    """,
+    re.VERBOSE | re.ASCII,
+)
+
+
+class Date(NamedTuple):
+    """With as many parts as the text gives."""
+
+    year: int | None
+    month: int | None = None
+    day: int | None = None
+
+    def is_part_of(self, other: "Date") -> bool:
+        return all(part in (None, others) for part, others in zip(self, other, strict=True))
+
+
+def find_dates(folded: str) -> Iterator[tuple[Date, int, int]]:
+    """Each with its span. That of a day in a list is the day's alone."""
+    for found in _DATE.finditer(folded):
+        if found["iso"]:
+            yield Date(*map(int, found["iso"].split("-"))), *found.span()
+            continue
+        written_year = found["year"] or found["its_year"] or found["only_year"]
+        year = full_year(written_year.lstrip("'")[-4:]) if written_year else None
+        month = _month(found["month"] or found["name"] or found["only_name"])
+        if not found["day"]:
+            yield Date(year, month), *found.span()
+        elif month:
+            for day in re.finditer(r"\d+", found["other_days"] if found["name"] else ""):
+                yield Date(year, month, int(day[0])), found.start() + day.start(), found.start() + day.end()
+            yield Date(year, month, int(found["day"])), found.start("day"), found.end()
+
+
+def _month(written: str) -> int | None:
+    if written.isdigit():
+        return int(written)
+    names = _ROMAN_MONTHS if written[0] in "ivx" else [name[: len(written)] for name in MONTHS]
+    return names.index(written) + 1 if written in names else None

@@ -1,0 +1,52 @@
+"""Says whose citation a supported source is, and points at the court's own mention if it has one."""
+
+import re
+
+from judgments_dagster.citations import Citation
+from judgments_dagster.citations.tables import SOURCE_TYPES
+from judgments_dagster.issues import Cited
+from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.verification.acts import mentions_of_act
+from judgments_dagster.verification.decisions import mentions_of_decision
+from judgments_dagster.verification.evidence import Evidence
+from judgments_dagster.verification.verdict import Finding
+
+_PARTY = (
+    r"(?:(?:contro)?ricorrent|appella|contribuent|resistent|ufficio|agenzia|amministrazione|societa|part[ei]\b"
+    r"|comune|difesa)\w*"
+)
+_CITES = r"(?:invoc|richiam|cit[aoi]|dedu|dedott|lament|eccep|sost(?:ien|en)|denunc|contest)\w*"
+_SOMEONE_ELSE = re.compile(
+    rf"""prim[oi]\sgiudic[ei] | giudic[ei]\sdi\s(?:prim|merito|appello|secondo) | \bc\.?t\.?[pr]\b
+    | (?:commissione|corte)\s(?:\w+\s){{0,3}}(?:provinciale|regionale|di\sprimo) | sentenza\s(?:impugnata|di\sprimo)
+    | {_CITES}\W+(?:\w+\W+){{0,2}}?da[a-z]{{0,3}}\W+(?:\w+\W+)?{_PARTY}   # invocato dal ricorrente
+    | \b(?:il|la|l|i|gli)\W{_PARTY}\W+(?:\w+\W+){{0,2}}?{_CITES}          # l'ufficio lo invoca
+    """,
+    re.VERBOSE,
+)
+_THE_JUDGE = re.compile(r"\b(?:giudic[ei]|collegio|corte|commissione|decisione)\b")
+
+
+def mentions_of(cited: Cited | None, evidence: Evidence) -> list[Citation]:
+    if not cited:
+        return []
+    is_decision = SOURCE_TYPES[cited.source.type].kind == "case_law"
+    return mentions_of_decision(cited.source, evidence) if is_decision else mentions_of_act(cited, evidence)
+
+
+def attributed(finding: Finding, evidence: Evidence) -> Finding:
+    if finding.start is None:
+        return finding
+    mentions = mentions_of(finding.cited, evidence)
+    speaker = next((c.cited_by for c in mentions if c.start == finding.start), None) or evidence.speaker_at(
+        finding.start
+    )
+    if speaker != "court" and (own := [c for c in mentions if c.cited_by == "court"]):
+        return finding._replace(start=own[0].start, end=own[0].end, cited_by="court")
+    return finding._replace(cited_by=speaker)
+
+
+def credits_the_judge(reason: str) -> bool:
+    """A reason says why the judge cites a source, unless it names someone else who does, and not the judge."""
+    rest, others = _SOMEONE_ELSE.subn("", unaccent(fold(reason)))
+    return not others or bool(_THE_JUDGE.search(rest))

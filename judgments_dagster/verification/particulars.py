@@ -1,0 +1,138 @@
+"""Finds the dates and amounts in prose that the judgment does not give."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+
+from judgments_dagster.citations.numbering import MONTHS, full_year
+from judgments_dagster.documents.furniture import blank_furniture
+from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.verification.amounts import Amount, find_amounts
+from judgments_dagster.verification.dates import Date, find_dates
+from judgments_dagster.verification.evidence import Evidence
+from judgments_dagster.verification.numerals import in_digits
+from judgments_dagster.verification.verdict import Flaw, Particular, removed
+
+# A number in words counts only next to one of these.
+_SIGNS_OF_NUMERALS = ("euro", "lire", "€", "cento", "mila", "milion", *MONTHS)
+_DIGIT = re.compile(r"[0-9]")
+_YEAR = re.compile(r"(?<![\w/])(?<!\d[.,])0*((?:19|20)\d\d)(?![\w/]|[.,]\d)")
+_NUMBERED = re.compile(r"(?:\bn[nr]?[.°]|\bnumero|\bartt?\.?|\bcomm[ai]|\bco\.)\s*$")
+_COUNTS = re.compile(r"\s*(?:giorn|gg|mes[ei]|ann[oi]\b|or[ae]\b|mq|metri|mc|kg|litri)")
+_ROUGHLY = re.compile(r"\b(?:circa|oltre|quasi|piu di|poco meno di)\W*$")
+_ROUGH_ERROR = Decimal("0.1")
+_LEAST_BARE_SUM = 100  # a smaller number with no currency is seldom a sum
+# "2012-2020", "dal 2012 al 2020", "2015/16"
+_YEARS = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:\s*-\s*|/|\s+(?:al|a|e\s+il|fino\s+al)\s+)((?:19|20)?\d\d)(?!\d)")
+_SHORT_YEAR = re.compile(r"(?:\d/|')(\d\d)(?!\d)")
+
+
+class Particulars:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+
+    def unsupported(self, folded: str) -> Iterator[Flaw]:
+        """`folded` is prose with its citations blanked."""
+        digits = in_digits(folded) if any(map(folded.__contains__, _SIGNS_OF_NUMERALS)) else folded
+        if not _DIGIT.search(digits):
+            return
+        for date, start, end in list(find_dates(digits)):
+            if not ((date.day and date.year and end - start > 5 and self._has(folded[start:end])) or self._gives(date)):
+                yield _flaw("date", start, end)
+            digits = _blanked(digits, start, end)
+        for amount in list(find_amounts(digits)):
+            start, end = amount.start, amount.end
+            if amount.unit == "number" or (amount.unit == "figure" and _is_no_sum(digits, amount)):
+                continue
+            is_rough = bool(_ROUGHLY.search(digits, max(0, start - 15), start))
+            if not (self._has(folded[start:end]) or self._gives_amount(amount, is_rough=is_rough)):
+                yield _flaw("amount", start, end)
+            digits = _blanked(digits, start, end)
+        for year in _YEAR.finditer(digits):
+            if not (self._has(year[1]) or _is_numbered(digits, year.start()) or int(year[1]) in self._years):
+                yield _flaw("date", *year.span())
+
+    def _has(self, written: str) -> bool:
+        """As it is written. That is the rule, and saves reading the whole judgment."""
+        text, start = self._evidence.folded, -1
+        while (start := text.find(written, start + 1)) >= 0:
+            before, after = text[max(0, start - 2) : start], text[start + len(written) : start + len(written) + 4]
+            if not (before.rstrip(".,")[-1:].isdigit() or re.match(r"[.,]?\d|\s?m[il]", after)):
+                return True
+        return False
+
+    def _gives(self, date: Date) -> bool:
+        return any(date.is_part_of(given) for given in self._dates)
+
+    def _gives_amount(self, claimed: Amount, *, is_rough: bool) -> bool:
+        """A sum may be cut or rounded to its last digit: "58.039 euro", "1,2 milioni"."""
+        for given in self._amounts:
+            if (given.unit == "percent") == (claimed.unit == "percent"):
+                excess = given.value - claimed.value
+                if excess == 0 or (is_rough and abs(excess) <= given.value * _ROUGH_ERROR):
+                    return True
+                if claimed.unit != "percent" and -claimed.precision / 2 <= excess < claimed.precision:
+                    return True
+        return False
+
+    @cached_property
+    def _digits(self) -> str:
+        """Twice if a page's footer may stand inside a date, since the stamp has a date of its own."""
+        text = self._evidence.text
+        return "\n".join(in_digits(unaccent(fold(version))) for version in dict.fromkeys([text, blank_furniture(text)]))
+
+    @cached_property
+    def _placed_dates(self) -> list[tuple[Date, int, int]]:
+        return list(find_dates(self._digits))
+
+    @cached_property
+    def _dates(self) -> set[Date]:
+        dates = [date for date, _, _ in self._placed_dates]
+        # "il 3 marzo successivo" has the year of a date next to it.
+        return {
+            date._replace(year=date.year or neighbour.year)
+            for place, date in enumerate(dates)
+            for neighbour in dates[max(0, place - 1) : place + 2]
+        }
+
+    @cached_property
+    def _years(self) -> set[int | None]:
+        years = {date.year for date in self._dates} | {citation.source.year for citation in self._evidence.citations}
+        years |= {full_year(written) for written in _SHORT_YEAR.findall(self._digits)}
+        years |= {int(written) for written in re.findall(r"(?<!\d)0*((?:19|20)\d\d)(?!\d)", self._digits)}
+        for first, last in _YEARS.findall(self._digits):
+            years |= set(range(int(first), min(full_year(last) or 0, int(first) + 15)))
+        return years
+
+    @cached_property
+    def _amounts(self) -> list[Amount]:
+        digits = self._digits
+        dated = {position for _, start, end in self._placed_dates for position in range(start, end)}
+        return [
+            amount
+            for amount in find_amounts(digits)
+            if amount.unit in ("money", "percent")
+            or not (
+                amount.start in dated
+                or self._evidence.is_cited(amount.start % (len(self._evidence.text) + 1))
+                or _is_no_sum(digits, amount)
+                or (amount.unit == "number" and (amount.value < _LEAST_BARE_SUM or _YEAR.match(digits, amount.start)))
+            )
+        ]
+
+
+def _is_no_sum(digits: str, amount: Amount) -> bool:
+    return _is_numbered(digits, amount.start) or bool(_COUNTS.match(digits, amount.end))
+
+
+def _is_numbered(digits: str, position: int) -> bool:
+    return bool(_NUMBERED.search(digits, max(0, position - 10), position))
+
+
+def _blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + "#" * (end - start) + text[end:]
+
+
+def _flaw(type_: Particular, start: int, end: int) -> Flaw:
+    return Flaw(type_, start, end, removed(f"the judgment does not give this {type_}"))

@@ -1,0 +1,60 @@
+"""Takes out of an issue's prose what the judgment does not support."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from judgments_dagster.citations import find_citations
+from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.verification.claims import ClaimJudge
+from judgments_dagster.verification.echoes import Echoes
+from judgments_dagster.verification.particulars import Particulars
+from judgments_dagster.verification.quotations import Quotations
+from judgments_dagster.verification.verdict import MARKER, Judged
+
+_SENTENCE_ENDS = re.compile(r"\s*$|\s+[A-ZÈ]")
+
+
+class _Phrase(NamedTuple):
+    start: int
+    end: int
+    judged: list[Judged]
+
+
+class ProseFilter:
+    def __init__(self, judge: ClaimJudge, echoes: Echoes) -> None:
+        self._judge, self._echoes = judge, echoes
+        self._particulars, self._quotations = Particulars(judge.evidence), Quotations(judge.evidence)
+
+    def clean(self, prose: str) -> tuple[str, list[Judged]]:
+        """The prose, with a finding on each of its citations and on whatever else had to change."""
+        phrases = list(self._citations(prose))
+        folded = unaccent(fold(prose))
+        for start, end, _ in phrases:
+            folded = folded[:start] + "#" * (end - start) + folded[end:]
+        flaws = [
+            *self._quotations.unsupported(prose),
+            *self._echoes.find(folded),
+            *self._particulars.unsupported(folded),
+        ]
+        phrases += [_Phrase(f.start, f.end, [Judged(f.type, prose[f.start : f.end], None, f.finding)]) for f in flaws]
+        pieces, done, findings = [], 0, []
+        for start, end, judged in sorted(phrases, key=lambda phrase: (phrase.start, -phrase.end)):
+            if start < done and not judged[0].id:  # inside something that has been replaced
+                continue
+            findings += judged
+            if start < done or all(member.finding.verdict == "kept" for member in judged):
+                continue
+            # A list's members share their words, so the whole phrase is written anew.
+            rewritten = "; ".join(dict.fromkeys(member.finding.ref or MARKER for member in judged))
+            pieces += [prose[done:start], rewritten.removesuffix(".") if prose.startswith(".", end) else rewritten]
+            done = end
+        return "".join([*pieces, prose[done:]]), findings
+
+    def _citations(self, prose: str) -> Iterator[_Phrase]:
+        for _, members in groupby(find_citations(prose), key=lambda claim: claim.phrase):
+            claims = list(members)
+            start, end = min(claim.start for claim in claims), max(claim.end for claim in claims)
+            ends_sentence = prose[end - 1] == "." and _SENTENCE_ENDS.match(prose, end)
+            yield _Phrase(start, end - bool(ends_sentence), self._judge.judge_claims(claims, prose, in_prose=True))

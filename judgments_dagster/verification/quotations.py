@@ -1,0 +1,54 @@
+"""Finds the quotations in prose that are not the judgment's words."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from judgments_dagster.documents.furniture import without_furniture
+from judgments_dagster.text.folding import NOT_A_WORD, fold, unaccent
+from judgments_dagster.verification.evidence import Evidence
+from judgments_dagster.verification.verdict import MARKER, Finding, Flaw, removed
+
+_QUOTED = re.compile(
+    r"""«(.+?)» | “(.+?)[”"] | <<(.+?)>> | (?<!\w)"(?!\s)(.+?)["”]
+    | (?<![\w.])['‘](?=[^\W\d])((?:[^'’]|['’](?=\w))+?)['’](?!\w)  # an apostrophe inside is followed by a letter
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+# Where a quotation skips: an ellipsis, an insertion, a masked name, or a new sentence.
+_GAP = re.compile(rf"{re.escape(MARKER)}|\[[^\[\]]*\]|\.{{2,}}|…|\*{{3,}}|\(omissis\)|(?<=\w{{4}})[.;]\s+(?=[A-ZÈ])")
+_LONGEST_TERM = 2  # words; so few may be in quotation marks as a figure of speech
+_LONGEST_INFLECTED = 4  # words; so few may be bent to fit the sentence
+
+
+class Quotations:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+
+    def unsupported(self, prose: str) -> Iterator[Flaw]:
+        if not any(map(prose.__contains__, '"«“‘')) and " '" not in f" {prose}" and "<<" not in prose:
+            return
+        for found in _QUOTED.finditer(prose):
+            words = found[found.lastindex or 0]
+            if all(map(self._is_there, _GAP.split(words))):
+                continue
+            reason = "the judgment does not have these words"
+            is_term = len(words.split()) <= _LONGEST_TERM and not any(map(str.isdigit, words))
+            finding = Finding("repaired", f"{reason}, so they lose their quotation marks", words)
+            yield Flaw("quotation", *found.span(), finding if is_term else removed(reason))
+
+    def _is_there(self, quoted: str) -> bool:
+        folded = unaccent(fold(quoted)).strip()
+        if not (words := NOT_A_WORD.sub(" ", folded).split()) or f" {folded} " in self._evidence.folded:
+            return True
+        if "".join(words) in self._letters:
+            return True
+        if len(words) > _LONGEST_INFLECTED:
+            return False
+        bent = [re.sub(r"(?<=[a-z]{3})h?i?[aeio]$", "h?i?[aeio]", word) for word in words]
+        return bool(re.search("".join(bent), self._letters))
+
+    @cached_property
+    def _letters(self) -> str:
+        """Without spaces and punctuation, so that line breaks, hyphens and commas make no difference."""
+        return NOT_A_WORD.sub("", unaccent(fold(without_furniture(self._evidence.text))))
