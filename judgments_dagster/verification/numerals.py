@@ -4,8 +4,8 @@ import re
 
 from judgments_dagster.citations.numbering import MONTHS
 
-_UP_TO_NINETEEN = """zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici quindici
-    sedici diciassette diciotto diciannove"""
+_UP_TO_NINETEEN = """zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici
+    quindici sedici diciassette diciotto diciannove"""
 _TENS = "venti trenta quaranta cinquanta sessanta settanta ottanta novanta"
 _VALUES = {word: value for value, word in enumerate(_UP_TO_NINETEEN.split())} | {"un": 1, "primo": 1}
 _VALUES |= {word[:cut]: 10 * value for value, word in enumerate(_TENS.split(), 2) for cut in (None, -1)}  # ventuno
