@@ -12,7 +12,8 @@ from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.text.typography import plain
 
 _NUMBER = r"(?:\d{1,2}(?:\.\d{1,2}){0,3}[a-z]?|[IVX]{1,4})"  # of a paragraph
-_NUMBERED = rf"[-–(]?\s?{_NUMBER}(?:[.)]|\s?[-–])[-–\s]*+[A-ZÈ]"  # "2.1. Il", "4.- Anche", "2.L'atto"
+# "2.1. Il", "2.1 Il", "4.- Anche", "2.L'atto"
+_NUMBERED = rf"[-–(]?\s?{_NUMBER}(?:[.)]|\s?[-–]|(?<=\d\.\d)\s)[-–\s]*+[A-ZÈ]"
 # Not "La Spezia".
 _OPENER = (
     r"(?:(?:Il|Gli|Nel|Nella|Ne|In|Per|Si|Con|Tale|Quest[aeio]|Quanto|Anche|Non|È)\s|L['’]"
@@ -35,6 +36,7 @@ _ABBREVIATION = re.compile(
     r"|ag|cd|es|prot|doc|vd|mod|cons|est|rel|pres|trib|comm|prov|reg|dir|uff|ss|uu|un|cod|proc|conf|on|ecc|dd",
     re.IGNORECASE,
 )
+_CODES = ("c.c", "c.p.c", "cod. civ", "proc. civ")  # nothing that has a capital follows them in a sentence
 _ONLY_A_NUMBER = re.compile(rf"[-–(\s]*+(?:{_NUMBER}[-–.)\s]*+)?")
 _NUMBER_AFTER_A_HEADING = re.compile(rf"(?::|[A-Z]{{4}})\s+{_NUMBER}\Z")
 _IN_BRACKETS = re.compile(r"\([^()]{0,400}\)\s?[.;]")  # "(Cass. n. 1/2020)." belongs to the sentence that it supports
@@ -81,6 +83,8 @@ def _ends_a_sentence(stop: re.Match[str], sentence_start: int) -> bool:
     before = text[max(0, at - _LOOK_BACK) : at]
     if before[-1:].isdigit():
         return not _NUMBER_AFTER_A_HEADING.search(before)
-    # The stop of "c.c." ends a sentence only before a word that usually opens one.
+    if before.endswith(_CODES):
+        return True
+    # The stop of "s.r.l." ends a sentence only before a word that usually opens one.
     word = _LAST_WORD.search(before[-6:])
     return not (word and _ABBREVIATION.fullmatch(word[0])) or bool(_OPENS.match(text, stop.end()))

@@ -63,16 +63,17 @@ class Speakers:
         facts, reasons, ruling = self._judgment.sections
         if reasons - facts >= _SHORTEST_FACTS:
             return self._bounds.index(reasons)
-        after_pleadings = 0
-        for sentence in range(len(self._bounds) - 1):
+        first = 0
+        for sentence, start in enumerate(self._bounds[:-1]):
             if not (cue := self._wording(sentence).first(*_NARRATED, *_COURTS_OWN)):
                 continue
-            is_near = self._bounds[sentence] - self._bounds[after_pleadings] <= _LONGEST_CLAIM
+            is_near = start - self._bounds[first] <= _LONGEST_CLAIM
             if cue.act in _COURTS_OWN:
-                return sentence if is_near and after_pleadings else after_pleadings
-            if is_near or (cue.act not in _REPORTED and self._bounds[sentence] < (facts + ruling) / 2):
-                after_pleadings = sentence + 1
-        return after_pleadings
+                return sentence if is_near and first else first
+            # The reasons, too, report claims and recall steps of the case.
+            if is_near or (cue.act not in _REPORTED and start < (facts + ruling) / 2):
+                first = sentence + 1
+        return first
 
     def _in_facts(self, sentence: int, position: int) -> Speaker:
         if not (turns := self._turns(sentence)):

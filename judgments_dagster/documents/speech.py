@@ -21,16 +21,16 @@ _PHRASES = {
     "GAP": "[^that if as not rightly wrongly would must has is]",
     "PARTY": "(?: party | (?<=the) appealed )",
     # Not "dell'Ufficio", "dalla società ricorrente" or "la Suprema Corte".
-    "SUBJECT": "(?<![of oblique in_the party first supreme])",
+    "SUBJECT": "(?<![of oblique on in_the party first supreme])",
     "LOWER": """(?:
         first judge | [judge bench decision] of [first according appeal] | decision appealed | appealed decision
       | [judge bench] .{0,2}? lower | acronym
     )""",
-    "CLAIMS": "(?: claims | (?<![the of oblique this]) charge (?= [the comma breach that] | $ ) | has GAP{0,4}? claimed )",
+    "CLAIMS": "(?: claims | (?<![the of oblique on this]) charge (?= [the comma breach that] | $ ) | has GAP{0,4}? claimed )",
     "SAYS": "(?: says | used_to_say | has GAP{0,4}? said )",
     "PLEADS": "(?: pleads | [has is was] .? pleaded )",
     "GROUND": "[ground plea appeal charge]",
-    "JUDGED": "(?: is [^that]{0,5}? verdict | must [^that]{0,4}? [verdict upheld] )",
+    "JUDGED": "(?: is [^that]{0,5}? verdict (?!on) | must [^that]{0,4}? [verdict upheld] )",
 }
 # Where two match at one word, the earlier wins.
 _PATTERNS: tuple[tuple[Act | None, str], ...] = (
@@ -57,7 +57,7 @@ _PATTERNS: tuple[tuple[Act | None, str], ...] = (
     # "la società proponeva appello"
     ("step", "SUBJECT PARTY GAP{0,12}? PLEADS | PLEADS [^that]{0,3}? [appeal party] | oneself PLEADS"),
     # "il motivo è infondato", "va respinta l'eccezione", "infondato è anche"
-    ("verdict", "(?<!that) (?<!that the) GROUND [^that claims]{0,14}? JUDGED"),
+    ("verdict", "(?<!that) (?<!that the) (?: GROUND | decision ) [^that claims]{0,14}? JUDGED"),
     ("verdict", "JUDGED .{0,4}? GROUND | verdict comma? .? comma? is | (?<! ..... ) JUDGED"),
     # "osserva il Collegio", "questa Corte", "giova ricordare", "orbene"
     ("view", "SUBJECT bench GAP{0,16}? says | says [^that]{0,5}? [the this] [bench judge] | this [bench judge]"),
@@ -164,4 +164,4 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 def _cues() -> re.Pattern[str]:
     any_cue = "|".join(f"({pattern})" for _, pattern in _PATTERNS)
     # No cue starts with one of the commonest words, and it is quick to pass them over.
-    return _compiled(f"(?![{_OTHER_WORD} comma the of oblique in_the that which]) (?:{any_cue})")
+    return _compiled(f"(?![{_OTHER_WORD} comma the of oblique on in_the that which]) (?:{any_cue})")
