@@ -12,6 +12,7 @@ from judgments_dagster.verification.proximity import find_article, find_garbled_
 from judgments_dagster.verification.verdict import Finding, removed, supported
 
 _NEAR = 400  # characters between a bare article and an act that it may belong to
+_UNNAMED = {Source("act"), Source("decree")}
 _OMNIBUS_COMMA = 30  # from here on, a comma is a rule of its own, as in a budget law
 
 
@@ -47,9 +48,10 @@ def mentions_of_act(cited: Cited, evidence: Evidence) -> list[Citation]:
     if not provision or provision[0][0] != "art":
         return sorted(mentions, key=lambda c: bool(c.provision))
     same = [c for c in evidence.acts if c.provision[:1] == provision[:1] and not _other_rule(provision, c.provision)]
-    own = [c for c in same if c in mentions]
-    if own and all(c in own for c in same if c.id):  # so "il citato art. 7" can be no other act's
-        own += [c for c in same if c.source in (Source("act"), Source("decree")) and c not in own]
+    acts = {c.source for c in mentions}
+    own = [c for c in same if c.source in acts]
+    if own and all(c.source in acts or not c.id for c in same):  # so "il citato art. 7" can be no other act's
+        own += [c for c in same if c.source in _UNNAMED - acts]
     return sorted(own, key=lambda c: (c.provision != provision, c.from_context))
 
 

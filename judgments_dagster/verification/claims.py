@@ -11,7 +11,7 @@ from judgments_dagster.issues import Reference
 from judgments_dagster.verification.acts import judge_act
 from judgments_dagster.verification.decisions import judge_decision
 from judgments_dagster.verification.evidence import DIGITS, Evidence
-from judgments_dagster.verification.mentions import attributed
+from judgments_dagster.verification.mentions import Mentions
 from judgments_dagster.verification.proximity import find_words
 from judgments_dagster.verification.renumbering import renumbered
 from judgments_dagster.verification.verdict import Finding, Judged, removed
@@ -39,6 +39,7 @@ def claims_a_principle(reference: Reference) -> bool:
 class ClaimJudge:
     def __init__(self, evidence: Evidence, whitelist: Whitelist) -> None:
         self.evidence, self.whitelist = evidence, whitelist
+        self.mentions = Mentions(evidence)
         self._judged_acts: dict[tuple[Source, Provision], Finding] = {}
 
     def judge_reference(self, reference: Reference) -> list[Judged]:
@@ -52,7 +53,7 @@ class ClaimJudge:
         return judged or [Judged(reference.type, words, None, self._judge_unreadable(reference))]
 
     def judge_principle(self, words: str) -> Finding:
-        return attributed(self.whitelist.judge(words, self.evidence), self.evidence)
+        return self.mentions.attribute(self.whitelist.judge(words, self.evidence))
 
     def _identified(self, words: str) -> list[Citation]:
         """What the judgment cites under this identifier."""
@@ -70,9 +71,7 @@ class ClaimJudge:
             and (span := find_words(words, self.evidence))
             and (reference.type != "case_law" or _NAMES_A_COURT.search(words))
         ):
-            return attributed(
-                Finding("kept", "its words stand together in the text", words, None, *span), self.evidence
-            )
+            return self.mentions.attribute(Finding("kept", "its words stand together in the text", words, None, *span))
         return removed("names no source that the judgment cites")
 
     def judge_claims(self, claims: list[Citation], words: str, *, in_prose: bool) -> list[Judged]:
@@ -87,11 +86,11 @@ class ClaimJudge:
 
     def _findings(self, claim: Citation, written: str, *, in_prose: bool) -> list[Finding]:
         if claim.kind == "case_law":
-            return [attributed(judge_decision(claim, self.evidence, in_prose=in_prose), self.evidence)]
+            return [self.mentions.attribute(judge_decision(claim, self.evidence, in_prose=in_prose))]
         if (finding := self._judge_act(claim)).verdict != "removed":
             return [finding]
         if others := renumbered(claim, self.evidence, by_name=str(claim.source.number) not in written):
-            return [attributed(other, self.evidence) for other in others]
+            return [self.mentions.attribute(other) for other in others]
         if claim.from_context and claim.article and in_prose:
             # The act was the parser's inference, not the model's word.
             return [self._judge_act(replace(claim, source=Source("act")))]
@@ -106,7 +105,7 @@ class ClaimJudge:
 
     def _judge_act(self, claim: Citation) -> Finding:
         if (key := (claim.source, claim.provision)) not in self._judged_acts:
-            self._judged_acts[key] = attributed(judge_act(claim, self.evidence), self.evidence)
+            self._judged_acts[key] = self.mentions.attribute(judge_act(claim, self.evidence))
         return self._judged_acts[key]
 
 

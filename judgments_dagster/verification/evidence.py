@@ -26,6 +26,7 @@ class Evidence:
     def __init__(self, judgment: Judgment, citations: list[Citation], own_number: OwnNumber | None) -> None:
         self.judgment, self.text = judgment, judgment.text
         self.citations = citations if all(c.cited_by for c in citations) else attribute(judgment, citations)
+        self._known_speakers = {citation.start: citation.cited_by for citation in self.citations}
         # Of two mentions that fit a claim equally well, the first is taken.
         citations = sorted(self.citations, key=lambda citation: citation.cited_by != "court")
         self._own_number = own_number
@@ -81,7 +82,7 @@ class Evidence:
         return Speakers(self.judgment, self.citations)
 
     def speaker_at(self, position: int) -> Speaker:
-        return self._speakers.at(position)
+        return self._known_speakers.get(position) or self._speakers.at(position)
 
     def preferring_the_courts(self, spans: Iterable[Span]) -> Span | None:
         """The first that is in the court's own words, or else the first."""

@@ -8,12 +8,12 @@ from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.identity import read_identity
 from judgments_dagster.documents.judgment import Judgment, structure
-from judgments_dagster.issues import Issue, Passage, Passages, Reference, main_first
-from judgments_dagster.verification import passages
+from judgments_dagster.issues import Issue, Passages, Reference, main_first
 from judgments_dagster.verification.claims import ClaimJudge
 from judgments_dagster.verification.echoes import Echoes
 from judgments_dagster.verification.evidence import Evidence, OwnNumber
-from judgments_dagster.verification.mentions import credits_the_judge, mentions_of
+from judgments_dagster.verification.mentions import credits_the_judge
+from judgments_dagster.verification.passages import Aligner
 from judgments_dagster.verification.prose import ProseFilter
 from judgments_dagster.verification.stated import attach, stated_principles
 from judgments_dagster.verification.verdict import Judged, Verdict, removed
@@ -106,23 +106,19 @@ class _Filter:
         ]
 
     def _place(self, issue: Issue) -> None:
-        issue.passages = Passages(
-            outcome=self._passage(issue.outcome, passages.OUTCOME),
-            facts=[self._passage(fact, passages.FACT) for fact in issue.facts],
-            reasoning=self._passage(issue.reasoning, passages.REASONING),
-        )
+        aligner = self._aligner
+        reasoning = aligner.reasoning(issue.reasoning)
+        facts = [aligner.fact(fact) for fact in issue.facts]
+        issue.passages = Passages(outcome=aligner.outcome(issue.outcome, reasoning), facts=facts, reasoning=reasoning)
         for reference in issue.references:
             if reference.reason:
-                kind = passages.REASON._replace(is_the_courts=reference.cited_by == "court")
-                near = [reference.start or 0, *(c.start for c in mentions_of(reference.cited, self._evidence))]
-                reference.reason_passage = self._aligner.find(reference.reason, kind, near)
-
-    def _passage(self, statement: str, kind: passages.Kind) -> Passage | None:
-        return self._aligner.find(statement, kind) if statement else None
+                mentions = [reference.start or 0, *(c.start for c in self._judge.mentions.of(reference.cited))]
+                is_the_courts = reference.cited_by == "court"
+                reference.reason_passage = aligner.reason(reference.reason, mentions, is_the_courts=is_the_courts)
 
     @cached_property
-    def _aligner(self) -> passages.Aligner:
-        return passages.Aligner(self._evidence)
+    def _aligner(self) -> Aligner:
+        return Aligner(self._evidence)
 
 
 def _members(reference: Reference, findings: list[Judged]) -> Iterator[Reference]:

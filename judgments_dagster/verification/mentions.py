@@ -27,23 +27,26 @@ _SOMEONE_ELSE = re.compile(
 _THE_JUDGE = re.compile(r"\b(?:giudic[ei]|collegio|corte|commissione|decisione)\b")
 
 
-def mentions_of(cited: Cited | None, evidence: Evidence) -> list[Citation]:
-    if not cited:
-        return []
-    is_decision = SOURCE_TYPES[cited.source.type].kind == "case_law"
-    return mentions_of_decision(cited.source, evidence) if is_decision else mentions_of_act(cited, evidence)
+class Mentions:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._known: dict[Cited | None, list[Citation]] = {None: []}
 
+    def of(self, cited: Cited | None) -> list[Citation]:
+        if cited and cited not in self._known:
+            if SOURCE_TYPES[cited.source.type].kind == "case_law":
+                self._known[cited] = mentions_of_decision(cited.source, self._evidence)
+            else:
+                self._known[cited] = mentions_of_act(cited, self._evidence)
+        return self._known[cited]
 
-def attributed(finding: Finding, evidence: Evidence) -> Finding:
-    if finding.start is None:
-        return finding
-    mentions = mentions_of(finding.cited, evidence)
-    speaker = next((c.cited_by for c in mentions if c.start == finding.start), None) or evidence.speaker_at(
-        finding.start
-    )
-    if speaker != "court" and (own := [c for c in mentions if c.cited_by == "court"]):
-        return finding._replace(start=own[0].start, end=own[0].end, cited_by="court")
-    return finding._replace(cited_by=speaker)
+    def attribute(self, finding: Finding) -> Finding:
+        if finding.start is None:
+            return finding
+        speaker = self._evidence.speaker_at(finding.start)
+        if speaker != "court" and (own := [c for c in self.of(finding.cited) if c.cited_by == "court"]):
+            return finding._replace(start=own[0].start, end=own[0].end, cited_by="court")
+        return finding._replace(cited_by=speaker)
 
 
 def credits_the_judge(reason: str) -> bool:

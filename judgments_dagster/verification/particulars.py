@@ -17,6 +17,7 @@ from judgments_dagster.verification.verdict import Flaw, Particular, removed
 # A number in words counts only next to one of these.
 _SIGNS_OF_NUMERALS = ("euro", "lire", "€", "cento", "mila", "milion", *MONTHS)
 _DIGIT = re.compile(r"[0-9]")
+_FIGURE = re.compile(r"\d[\d.]*,\d\d$")
 _YEAR = re.compile(r"(?<![\w/])(?<!\d[.,])0*((?:19|20)\d\d)(?![\w/]|[.,]\d)")
 _NUMBERED = re.compile(r"(?:\bn[nr]?[.°]|\bnumero|\bartt?\.?|\bcomm[ai]|\bco\.)\s*$")
 _COUNTS = re.compile(r"\s*(?:giorn|gg|mes[ei]|ann[oi]\b|or[ae]\b|mq|metri|mc|kg|litri)")
@@ -46,7 +47,11 @@ class Particulars:
             if amount.unit == "number" or (amount.unit == "figure" and _is_no_sum(digits, amount)):
                 continue
             is_rough = bool(_ROUGHLY.search(digits, max(0, start - 15), start))
-            if not (self._has(folded[start:end]) or self._gives_amount(amount, is_rough=is_rough)):
+            # Only a sum is written as "1.250,00", wherever its currency stands.
+            figure = _FIGURE.search(folded, start, end) if amount.unit != "percent" else None
+            if not (
+                self._has(figure[0] if figure else folded[start:end]) or self._gives_amount(amount, is_rough=is_rough)
+            ):
                 yield _flaw("amount", start, end)
             digits = _blanked(digits, start, end)
         for year in _YEAR.finditer(digits):

@@ -3,9 +3,10 @@
 import math
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from judgments_dagster.documents.sentences import sentence_bounds
@@ -24,16 +25,17 @@ class Kind(NamedTuple):
     reach: int  # sentences on either side of the best one
     cost: float  # the share that a thousand more characters must bring
     is_the_courts: bool  # so that a party's words cannot support it
+    hint_worth: float = 0  # the share that a passage gains by standing where the statement is expected
 
 
-FACT = Kind(0.33, 2, 0.25, is_the_courts=False)
-OUTCOME = Kind(0.30, 2, 0.25, is_the_courts=True)
-REASON = Kind(0.25, 2, 0.2, is_the_courts=True)
+FACT = Kind(0.40, 2, 0.35, is_the_courts=False)
+OUTCOME = Kind(0.40, 1, 0.4, is_the_courts=True, hint_worth=0.15)
+REASON = Kind(0.47, 2, 0.25, is_the_courts=True, hint_worth=0.25)
 REASONING = Kind(0.30, 12, 0.07, is_the_courts=True)
 
 _SEEDS = 3  # the best sentences, from each of which a passage is grown
+_DECIDES = frozenset(("fond", "infond", "rigett", "accogl", "inammi", "disatt", "priv"))
 _LONGEST_SENTENCE = 900  # characters; a longer one is cut, or it would have every statement's words
-_NEXT_TO_ITS_SOURCE = 0.25  # the share that a reason gains in a sentence with its citation
 _STEM_LENGTH = 6  # letters; "notifica" and "notificazione" differ after them
 # Words that say nothing of their own, or with which an extractor reports what the judgment says.
 _EMPTY = STOP_WORDS | frozenset(
@@ -45,7 +47,7 @@ _EMPTY = STOP_WORDS | frozenset(
     rileva rilevato osserva stabilisce stabilito afferma affermato conferma sottolinea evidenzia chiarisce
     """.split()  # noqa: SIM905
 )
-_ALIKE = {"respin": "rigett", "accolt": "accogl", "agenz": "uffic", "ricorr": "contri"}
+_ALIKE = {"respin": "rigett", "accolt": "accogl", "agenz": "uffic", "ricorr": "contri", "tardiv": "tard"}
 _SPACED = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
 _PAUSE = re.compile(r"(?s).{300,}[;:]\s+|.{300,}[,\n]\s*|.+\s")
 
@@ -60,41 +62,49 @@ class Aligner:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         self._bounds = list(_bounds(evidence))
+        self._lengths = [(end - start) / 1000 for start, end in pairwise(self._bounds)]
         words = _spaced(evidence.folded)
         self._sentences = [set(map(_key, words[start:end].split())) for start, end in pairwise(self._bounds)]
-        self._holders: dict[str, list[int]] = {}
+        self._holders: dict[str, list[int]] = defaultdict(list)
         for place, keys in enumerate(self._sentences):
             for key in keys:
-                self._holders.setdefault(key, []).append(place)
-        self._first_reason = self._place(evidence.judgment.sections.reasons)
+                self._holders[key].append(place)
+        self._first_reason, self._ruling = map(self._place, evidence.judgment.sections[1:])
 
-    def find(self, statement: str, kind: Kind, near: Iterable[int] = ()) -> Passage | None:
-        """`near` has the positions of the citations that the statement is about."""
-        found = self.weigh(statement, kind, near)
-        return found[1] if found and found[0] >= kind.least_share else None
+    def fact(self, statement: str) -> Passage | None:
+        return self._find(statement, FACT, set())
 
-    def weigh(self, statement: str, kind: Kind, near: Iterable[int] = ()) -> tuple[float, Passage] | None:
-        """The best passage, however poor, with its share."""
+    def reasoning(self, statement: str) -> Passage | None:
+        return self._find(statement, REASONING, set())
+
+    def outcome(self, statement: str, reasoning: Passage | None) -> Passage | None:
+        """An outcome is short, and is expected in or next to its reasoning, in a sentence that decides."""
+        around = range(self._place(reasoning.start) - 1, self._place(reasoning.end) + 2) if reasoning else range(0)
+        deciding = {place for key in _DECIDES for place in self._holders.get(key, ()) if place in around}
+        return self._find(statement, OUTCOME, deciding or set(around).intersection(range(len(self._sentences))))
+
+    def reason(self, statement: str, mentions: Iterable[int], *, is_the_courts: bool) -> Passage | None:
+        """A reason is expected where its source is mentioned."""
+        return self._find(statement, REASON._replace(is_the_courts=is_the_courts), set(map(self._place, mentions)))
+
+    def _find(self, statement: str, kind: Kind, hints: set[int]) -> Passage | None:
         weights = self._weights(statement)
-        scores: dict[int, float] = {}
+        scores = [-kind.cost / 2 * length for length in self._lengths]
         for key, weight in weights.items():
             for place in self._holders.get(key, ()):
-                scores[place] = scores.get(place, 0) + weight
-        anchors = {self._place(position) for position in near}
-        for place in anchors:
-            scores[place] = scores.get(place, 0) + _NEXT_TO_ITS_SOURCE
-        seeds = []
-        for place in sorted(scores, key=scores.__getitem__, reverse=True):
-            if self._may_support(place, kind):
-                seeds.append(place)
-                if len(seeds) == _SEEDS:
-                    break
-        if not seeds:
+                scores[place] += weight
+        for place in hints:
+            scores[place] += kind.hint_worth
+        ranked = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
+        seeds = islice(filter(self._is_the_courts, ranked) if kind.is_the_courts else ranked, _SEEDS)
+        if not weights or not (found := [self._grow(seed, weights, kind, hints) for seed in seeds]):
             return None
-        _, share, first, last = max(self._grow(seed, weights, kind, anchors) for seed in seeds)
+        _, share, first, last = max(found)
+        if share < kind.least_share:
+            return None
         start, end = self._bounds[first], self._bounds[last + 1]
         words = self._evidence.text[start:end]
-        return share, Passage(end - len(words.lstrip()), start + len(words.rstrip()))
+        return Passage(end - len(words.lstrip()), start + len(words.rstrip()))
 
     def _weights(self, statement: str) -> dict[str, float]:
         count = len(self._sentences) + 10
@@ -102,40 +112,35 @@ class Aligner:
         total = sum(weights.values())
         return {key: weight / total for key, weight in weights.items()}
 
-    def _may_support(self, place: int, kind: Kind) -> bool:
-        if not kind.is_the_courts:
-            return True
+    def _is_the_courts(self, place: int) -> bool:
         middle = (self._bounds[place] + self._bounds[place + 1]) // 2
-        return self._evidence.speaker_at(middle) == "court"
+        return place >= self._first_reason and self._evidence.speaker_at(middle) == "court"
 
-    def _grow(
-        self, seed: int, weights: dict[str, float], kind: Kind, anchors: set[int]
-    ) -> tuple[float, float, int, int]:
-        """Its worth, its share, and its first and last sentence."""
-        bounds, sentences, cost = self._bounds, self._sentences, kind.cost / 1000
-        floor = min(seed, self._first_reason) if kind.is_the_courts else 0
-        missing = weights.keys() - sentences[seed]
-        ends = []
-        for places in (
-            range(seed + 1, min(seed + 1 + kind.reach, len(sentences))),
-            range(seed - 1, max(seed - 1 - kind.reach, floor - 1), -1),
-        ):
-            end, left, gain = seed, missing, 0.0
-            for place in places:
-                gain -= cost * (bounds[place + 1] - bounds[place])
-                if shared := left & sentences[place]:
-                    left = left - shared
-                    gain += math.fsum(map(weights.__getitem__, shared))
-                    if gain > 0:
-                        end, missing, gain = place, left, 0.0
-            ends.append(end)
-        last, first = ends
+    def _grow(self, seed: int, weights: dict[str, float], kind: Kind, hints: set[int]) -> tuple[float, float, int, int]:
+        """Its worth, its share, and its first and last sentence. It stays within the seed's section."""
+        edges = (0, self._first_reason, self._ruling, len(self._sentences))
+        floor, ceiling = max(edge for edge in edges if edge <= seed), min(edge for edge in edges if edge > seed)
+        missing = weights.keys() - self._sentences[seed]
+        last, missing = self._extend(range(seed, min(seed + 1 + kind.reach, ceiling)), missing, weights, kind.cost)
+        first, missing = self._extend(range(seed, max(seed - kind.reach, floor) - 1, -1), missing, weights, kind.cost)
         share = 1 - math.fsum(map(weights.__getitem__, missing))
-        bonus = _NEXT_TO_ITS_SOURCE * any(first <= place <= last for place in anchors)
-        return share + bonus - cost * (bounds[last + 1] - bounds[first]), share, first, last
+        share += 0 if hints.isdisjoint(range(first, last + 1)) else kind.hint_worth
+        return share - kind.cost * sum(self._lengths[first : last + 1]), share, first, last
+
+    def _extend(self, places: range, missing: set[str], weights: dict[str, float], cost: float) -> tuple[int, set[str]]:
+        """How far it pays to go from the first of these sentences, and which stems are missing then."""
+        end, left, gain = places[0], missing, 0.0
+        for place in places[1:]:
+            gain -= cost * self._lengths[place]
+            if shared := left & self._sentences[place]:
+                left = left - shared
+                gain += math.fsum(map(weights.__getitem__, shared))
+                if gain > 0:
+                    end, missing, gain = place, left, 0.0
+        return end, missing
 
     def _place(self, position: int) -> int:
-        return min(bisect_right(self._bounds, position), len(self._sentences)) - 1
+        return bisect_right(self._bounds, position) - 1
 
 
 def _bounds(evidence: Evidence) -> Iterator[int]:
