@@ -10,9 +10,7 @@ from judgments_dagster.cli.output import AsJson, Complaints, print_json, say, wa
 app = typer.Typer()
 Files = Annotated[
     list[Path],
-    typer.Argument(
-        help="Judgments (PDF, signed PDF, DOCX, RTF, HTML, text), folders or ZIP archives.", show_default=False
-    ),
+    typer.Argument(help="PDF, P7M, DOCX, RTF, HTML or text files, folders or ZIPs.", show_default=False),
 ]
 AnyText = Annotated[bool, typer.Option("--accept", help="Also read files that do not look like a court's decision.")]
 

@@ -20,6 +20,7 @@ _SHORTEST_DECISION = 100  # characters
 _DECIDES = r"""(?:accoglie|accolgono|rigetta|respinge|dichiara|annulla|conferma|cassa|riforma|rinvia|rimette|dispone
     |condanna|compensa|ordina|sospende|revoca)\b"""
 _FLAGS = re.VERBOSE | re.MULTILINE | re.DOTALL
+_PQM = r"(?:p\W{0,3}[qt]\W{0,3}m\b|per\s+(?:questi|tali)\s+motivi)"
 _LINE = r"^[^\w\n]*+"
 # Each with its weight. Only a court writes those of weight 2.
 _SIGNS_ON_THE_COVER = {
@@ -32,7 +33,7 @@ _SIGNS_ON_THE_COVER = {
     r"riunita\s+(?:in|con)|composta\s+da|sul\s+ricorso\W+(?:iscritto|n\b)": 1,
 }
 _SIGNS_ANYWHERE = {
-    rf"(?:{_LINE}|(?<=\.)\s++)(?:p\W{{0,3}}[qt]\W{{0,3}}m\b|per\s+(?:questi|tali)\s+motivi).{{0,300}}?{_DECIDES}": 2,
+    rf"(?:{_LINE}|(?<=\.)\s++){_PQM}.{{0,300}}?{_DECIDES}": 2,
     rf"{_LINE}(?:svolgimento\s+del\s+processo|(?:motivi|ragioni)\s+della\s+decisione|fatti\s+di\s+causa)": 2,
     rf"{_LINE}(?:(?:ritenuto|considerato|rilevato)\s+(?:che|in)|(?:in\s+)?(?:fatto|diritto)\W*$|fatto\s+e\s+diritto)": 1,
     rf"{_DECIDES}\s+(?:\w+\s+){{0,2}}(?:il\s+(?:ricorso|processo|giudizio)|l'appello|la\s+sentenza|l'estinzione)": 1,

@@ -22,8 +22,9 @@ def accept_files(store: Store, paths: Iterable[Path]) -> None:
         """with accepted as (
             insert into accepted_files select distinct unnest(cast(:hashes as text[])) on conflict do nothing
         ), released as (
-            delete from refused_documents r using documents d where d.id = r.document_id
-                and (d.file_hash = any(:hashes) or d.id in (select document_id from files where file_hash = any(:hashes)))
+            delete from refused_documents r using documents d
+            where d.id = r.document_id and (d.file_hash = any(:hashes)
+                or d.id in (select document_id from files where file_hash = any(:hashes)))
             returning d.judgment_id
         )
         delete from failures where stage = 'raw_pdfs' and judgment_id in (select judgment_id from released)""",

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from judgments_dagster.documents import reader as reading
@@ -14,6 +16,15 @@ def read(*paths, interpret=reading.as_document):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_files_as_people_save_them(tmp_path, encoding):
-    text = portal.as_text(portal.LONG)
-    (path := tmp_path / "SENTENZA.TXT").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-    assert read(path)[0][2].text == text
+    text = portal.as_text(portal.LONG).replace("\n", "\r\n")
+    (path := tmp_path / "SENTENZA.TXT").write_bytes(text.encode(encoding))
+    ((name, _, judgment),) = read(path)
+    assert (name, judgment.text) == (portal.LONG, text)
+
+
+def test_offsets_hold_in_a_file_with_windows_line_ends_and_decomposed_accents(tmp_path):
+    typed = "È così:\r\nperché la nullità è nell'art. 21\r\ndel d.lgs. n. 546/1992, già noto."
+    text = unicodedata.normalize("NFD", typed)
+    (path := tmp_path / "a.txt").write_bytes(text.encode())
+    ((_, _, (citation,)),) = read(path, interpret=reading.as_cited_text)
+    assert text[citation.start : citation.end] == "art. 21\r\ndel d.lgs. n. 546/1992"

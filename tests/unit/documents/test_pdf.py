@@ -1,0 +1,81 @@
+import io
+
+import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from judgments_dagster.documents.pdf import read_pdf
+
+PROSE = [f"La Corte osserva che il motivo numero {number} del ricorso non è fondato." for number in range(20)]
+RULING = ["P.Q.M.", "Rigetta il ricorso."]
+MARGIN = "Documento firmato in forma digitale dal presidente e dal giudice relatore della sezione il 3 marzo"
+
+
+def read(*pages):
+    canvas = Canvas(pdf := io.BytesIO())
+    for drawings in pages:
+        for draw in drawings:
+            canvas.saveState()
+            draw(canvas)
+            canvas.restoreState()
+        canvas.showPage()
+    canvas.save()
+    texts, scanned = read_pdf(pdf.getvalue(), lambda length: None)
+    return [text.splitlines() for text in texts], scanned
+
+
+def text(lines, degrees=0):
+    def draw(canvas):
+        canvas.translate(300, 400)
+        canvas.rotate(degrees)
+        for place, line in enumerate(lines):
+            canvas.drawString(-250, 200 - 14 * place, line)
+
+    return draw
+
+
+def picture(scale=1):
+    def draw(canvas):
+        canvas.beginForm(name := f"scan{canvas.getPageNumber()}", upperx=9000, uppery=9000)
+        canvas.drawImage(ImageReader(Image.new("L", (8, 8), 200)), 0, 0, 590 / scale, 840 / scale)
+        canvas.endForm()
+        canvas.scale(scale, scale)
+        canvas.doForm(name)
+
+    return draw
+
+
+@pytest.mark.parametrize("degrees", [45, 90, 270])
+@pytest.mark.parametrize("is_drawn_first", [True, False])
+def test_a_margin_does_not_outweigh_a_short_last_page(degrees, is_drawn_first):
+    last = [text(RULING), text([MARGIN], degrees)]
+    assert read([text(PROSE)], last[::-1] if is_drawn_first else last) == ([PROSE, RULING], [])
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270])
+def test_a_page_that_is_shown_turned_keeps_its_text_and_not_its_margin(rotation):
+    last = [lambda canvas: canvas.setPageRotation(rotation), text(RULING, rotation), text([MARGIN], rotation + 90)]
+    assert read([text(PROSE)], last)[0] == [PROSE, RULING]
+
+
+def test_a_page_or_a_file_that_is_written_sideways_keeps_its_text():
+    assert sorted(read([text(PROSE * 2)], [text(PROSE, 90)])[0][1]) == sorted(PROSE)
+    assert sorted(read([text(PROSE, 90)], [text(RULING, 90)])[0][1]) == sorted(RULING)
+
+
+def test_control_characters_make_no_line_vanish():
+    def controls(canvas):
+        canvas.addLiteral("BT /F1 12 Tf 50 800 Td (a" + "\\002\\003" * 20 + "b) Tj ET")
+
+    (lines,), _ = read([controls, text(["copia di studio"], 45), text(PROSE), text([MARGIN], 90)])
+    assert lines[1:] == PROSE
+
+
+@pytest.mark.parametrize("scale", [1, 10, 0.1])
+def test_a_scan_is_found_under_a_stamp_and_in_a_scaled_form(scale):
+    assert read([text(PROSE)], [picture(scale), text([MARGIN] * 3)])[1] == [1]
+
+
+def test_letterhead_and_a_blank_page_need_no_ocr():
+    assert read([picture(), text(PROSE)], [picture(), text(PROSE[:2])], [])[1] == []
