@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from judgments_dagster.citations import Source
 from judgments_dagster.citations.case_law import Court, Decisions
-from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year, pattern, read_date
+from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year, pattern
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
+from judgments_dagster.documents.cassazione import has_cassation_cover, read_heading
 from judgments_dagster.documents.copies import wording_digest
-from judgments_dagster.documents.courts import CASSAZIONE, COURTS
+from judgments_dagster.documents.courts import CASSAZIONE, COURTS, court_named
+from judgments_dagster.documents.numbering import NUMBER, filing_day, first_day, number_and_year
 from judgments_dagster.documents.stamps import find_stamps, is_led_up_to
 from judgments_dagster.text.folding import fold
+
+UNPLACED = "Decisione_"  # opens the name of a judgment that lacks its court, its number or its year
 
 _COURT_WITHIN = 900  # characters; later mentions are of other courts
 _PORTAL_NAME = re.compile(
@@ -22,13 +26,28 @@ _PORTAL_NAME = re.compile(
 _COVER_WITHIN = 4000
 # A title, or the old cover: "SENTENZA N° 10/02/10" is number, section and year.
 _NUMBER_LINE = pattern(
-    rf"(?m)^[^\n\w]*+(?P<word>sentenza)\s*+{NUMBER_SIGN}(?P<number>\d{{1,6}})\s?/\s?(?:\d\d?\s?/\s?)?"
-    rf"(?P<year>\d{{4}}|\d\d)(?![\d/])(?:\s+(?P<filed>depositat[oa]\s+il\s+\S+)| del \S+)?(?P<rest>.*)"
+    rf"(?m)^[^\n\w]*+(?P<word>sentenza)\s*+{NUMBER_SIGN}{NUMBER}"
+    rf"(?:\s+(?P<filed>depositat[oa]\s+il\s+\S+)| del \S+)?(?P<rest>.*)"
 )
-_REGISTER_LINE = pattern(r"reg\.?\s?gen[^\n]{0,30}\s*\Z")  # above the number, on the old cover
+# Above the number, on the old cover, where the day of the hearing may come between.
+_REGISTER_LINE = pattern(r"reg\.?\s?gen[^\n]{0,30}\s*(?:n\W[^\n]{0,20}\s*)?(?:udienza\s+del\s*[^\n]{0,40}\s*)?\Z")
 _CASE_BEGINS = pattern(r"avverso|impugn|propost[oa]|svolgimento|\bfatt[oi]\b|\bmotivi\b|\bdiritto\b")
-_FILED_LINE = pattern(rf"(?m)^[^\n\w]*+(?P<word>depositata)\s+in\s+segreteria\s+(?:il\s+)?{DATE}")
-_DATE = pattern(DATE)
+_FILED_LINE = pattern(rf"(?m)^[^\n\w]*+(?P<word>depositata)\s+in\s+segreteria\s+(?:il:?\s+)?{DATE}")
+# "Sentenza del 14/03/2019 n. 1180 - Comm. Trib. Reg. per il Lazio". An anonymised day leaves the year.
+_MINISTRY_HEADING = pattern(
+    rf"(?m)^\W*+(?:sentenza|ordinanza|decisione|decreto)(?: \w+)? del\s+(?P<day>\S{{6}}(?P<year>\d{{4}}))\s+{NUMBER_SIGN}"
+    rf"{NUMBER}\s*-\s*(?P<court>(?:comm|corte|cass).*(?:\n.+)?)"
+)
+# "(COMMISSIONE ... di Bari, Sez. IV, Pres. Alfa - Sent. n. 845 del 9 aprile 2019, dep. il 7 maggio 2019)"
+_JOURNAL_HEADING = pattern(r"(?m)^[^\w\n]*+(?P<court>comm|corte|cass|c\.?[tg])")
+_HEADING_ENDS = pattern(r"\)\W*\n|\n\s*\n|\b(?:riunita|composta|ha emesso|ha pronunc)")
+_BENCH = pattern(r"\bpres(?:\.|idente\b)[^\n]{0,80}\n?[^\n]{0,40}\b(?:est|rel|red)(?:\.|ensore|atore)")
+_JOURNAL_NUMBER = pattern(rf"(?<!sez\. )(?<!sezione )(?<!r\.g\. )\b{NUMBER_SIGN}{NUMBER}")
+_HEARING = pattern(r"\((?:data )?ud[^)]*\)|\bud(?:\.|ienza) [^,;)]*")
+_TOLD = pattern(r"(?m)^\W*(?:svolgimento|fatt[oi]\b|motivi\b|(?:ritenuto|rilevato|premesso|considerato)\b|sul ricorso)")
+_OWN_COURT = pattern(r"(?m)(?<=\d)\s*\n\s*la commissione tributaria")
+_UNDER_REVIEW = pattern(r"(?:avverso|cassazione della)\s+(?:la\s+)?(?:pronuncia\s+)?sentenza")
+_LONGEST_HEADING = 300
 
 
 class Identity(NamedTuple):
@@ -49,6 +68,9 @@ class Identity(NamedTuple):
         return COURTS[self.court].degree if self.court else None
 
 
+UNKNOWN = Identity(None, None, None, None)
+
+
 class _Numbering(NamedTuple):
     number: int | None = None
     year: int | None = None
@@ -59,35 +81,46 @@ class _Numbering(NamedTuple):
 def read_identity(text: str, file_name: str) -> Identity:
     """From the cover, and from the file's name where the cover is silent or leaves a doubt."""
     cover = fold(text[:_COVER_WITHIN])
+    heading = read_heading(text, file_name)
+    court = None if heading and not heading.is_by_name else _first_court(cover[:_COURT_WITHIN])
+    if heading and (not court or court.type == "cass"):
+        filed_on = first_day(heading.published or "")
+        return UNKNOWN if heading.is_criminal else Identity(CASSAZIONE.code, heading.number, heading.year, filed_on)
     found = [*_stamped(text), *_headed(text, cover)]
     own = max(found, key=lambda numbering: numbering.is_sure, default=_Numbering())
-    court = _first_court(cover[:_COURT_WITHIN])
-    code = _portal_code(court) if court else None
-    is_other_court = court and not SOURCE_TYPES[court.type].family and court.type != "tax_court"
+    code = _code(court) if court else None
+    if not own.is_sure and (published := _published(cover)):
+        code, own = published.court, _Numbering(*published[1:])
+        found.append(own)
+    is_other_court = code == CASSAZIONE.code or (
+        court and not SOURCE_TYPES[court.type].family and court.type != "tax_court"
+    )
     if (named := _PORTAL_NAME.search(file_name)) and named["court"].upper() in COURTS and not is_other_court:
         code = code or named["court"].upper()
         by_name = _Numbering(int(named["number"]), int(named["year"]))
         if not (own.is_sure and own.number and own.year):
             own = next((numbering for numbering in found if numbering[:2] == by_name[:2]), by_name)
+    elif not (court or code or found) and has_cassation_cover(cover):
+        code = CASSAZIONE.code
     filed_on = own.filed_on or _old_filing_date(text, cover)
     return Identity(code, own.number, own.year or (filed_on.year if filed_on else None), filed_on)
 
 
 def name_of(identity: Identity, text: str) -> str:
-    """The portal's name, or one made from the words of a decision that cannot be placed."""
-    return identity.name or f"Decisione_{wording_digest(text)[:12]}"
+    """Its own name, or one made from the words of a decision that cannot be placed."""
+    return identity.name or f"{UNPLACED}{wording_digest(text)[:12]}"
 
 
 def cited_name(source: Source) -> str | None:
-    """The name that a cited decision has here, if it is a tax court's or the Cassazione's."""
-    court = CASSAZIONE.code if source.type == "cass" else _portal_code(Court(source.type, source.body))
-    return Identity(court, int(source.number or 0), source.year, None).name
+    """The name that a cited decision has here, if it is a tax court's or a civil ruling of the Cassazione."""
+    code = _code(Court(source.type, source.body, criminal=source.series == "PEN"))
+    return Identity(code, int(source.number or 0), source.year, None).name if code else None
 
 
 def _stamped(text: str) -> Iterator[_Numbering]:
     for stamp in find_stamps(text):
         number, year, filed = stamp.says
-        yield _Numbering(int(number), full_year(year), _day(_DATE.search(filed)), stamp.is_sure)
+        yield _Numbering(int(number), full_year(year), first_day(filed), stamp.is_sure)
 
 
 def _headed(text: str, cover: str) -> Iterator[_Numbering]:
@@ -96,24 +129,53 @@ def _headed(text: str, cover: str) -> Iterator[_Numbering]:
         start = line.start("word")
         if text[start].islower() or is_led_up_to(text, start):
             continue
-        is_old_cover = bool(_REGISTER_LINE.search(cover, 0, start))
-        stands_alone = not line["rest"].strip(" \t.") or not cover[:start].strip()
-        if is_old_cover or (stands_alone and not _CASE_BEGINS.search(cover, 0, start)):
-            filed_on = _day(_DATE.search(line["filed"] or ""))
-            yield _Numbering(int(line["number"]), full_year(line["year"]), filed_on, is_old_cover)
+        is_old_cover = bool(_REGISTER_LINE.search(cover, max(0, start - _LONGEST_HEADING), start))
+        stands_alone = not line["rest"].strip(" \t\r.") or not cover[:start].strip()
+        if is_old_cover or (line["parts"] and stands_alone and not _CASE_BEGINS.search(cover, 0, start)):
+            filed_on = first_day(line["filed"] or "")
+            yield _Numbering(*number_and_year(line, filed_on or _old_filing_date(text, cover)), filed_on, is_old_cover)
+
+
+def _published(cover: str) -> Identity | None:
+    """What the heading of the Ministry's database or of a journal says."""
+    if found := _MINISTRY_HEADING.search(cover, 0, _COURT_WITHIN // 2):
+        return Identity(_named_code(found["court"]), int(found["number"].replace(".", "")), int(found["year"]), first_day(found["day"]))
+    for line in _JOURNAL_HEADING.finditer(cover):
+        heading = _HEADING_ENDS.split(cover[line.start("court") : line.start("court") + _LONGEST_HEADING], maxsplit=1)[0]
+        # With no bench, only the first line is a heading. Further down it is a citation.
+        if _BENCH.search(heading):
+            if _TOLD.search(cover, 0, line.start()):
+                break
+            heading = _TOLD.split(heading, maxsplit=1)[0]
+        elif cover[: line.start()].strip():
+            continue
+        else:
+            heading = heading.partition("\n")[0]
+        if found := _JOURNAL_NUMBER.search(heading):
+            filed_on = filing_day(heading)
+            number, year = number_and_year(found, filed_on)
+            dated = first_day(_HEARING.sub("", heading.replace(found[0], "")))
+            return Identity(_named_code(heading), number, year or (dated and dated.year), filed_on)
+    return None
+
+
+def _named_code(heading: str) -> str | None:
+    if re.match(r"(?:corte (?:suprema )?(?:di )?)?cass", heading):
+        return None if re.search(r"\bpen(?:ale)?\b", heading) else CASSAZIONE.code
+    court = court_named(heading, usual_degree=1)
+    return court.code if court else None
 
 
 def _old_filing_date(text: str, cover: str) -> date | None:
     # Without its capital, it goes on with a sentence about the decision under review.
-    return _day(next((line for line in _FILED_LINE.finditer(cover) if text[line.start("word")].isupper()), None))
-
-
-def _day(written: re.Match[str] | None) -> date | None:
-    return date.fromisoformat(day) if written and (day := read_date(written)[1]) else None
+    return first_day(next((line[0] for line in _FILED_LINE.finditer(cover) if text[line.start("word")].isupper()), ""))
 
 
 def _first_court(cover: str) -> Court | None:
     """The deciding court heads the cover. One in the middle of a sentence is being cited."""
+    cover = _UNDER_REVIEW.split(_TOLD.split(cover, maxsplit=1)[0], maxsplit=1)[0]
+    # The old cover's number may stand above the court, which the two would then be citing.
+    cover = cover[own.start() :] if (own := _OWN_COURT.search(cover)) else cover
     for phrase in parse_phrases(cover):
         if isinstance(phrase, Decisions) and phrase.court:
             line = cover[cover.rfind("\n", 0, phrase.start) + 1 : phrase.start]
@@ -124,5 +186,7 @@ def _first_court(cover: str) -> Court | None:
     return None
 
 
-def _portal_code(court: Court) -> str | None:
+def _code(court: Court) -> str | None:
+    if court.type == "cass":
+        return None if court.criminal else CASSAZIONE.code
     return PLACES[court.body].portal_code or None if SOURCE_TYPES[court.type].family and court.body else None

@@ -2,16 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
+from judgments_dagster.documents.cassazione import Heading, read_heading, read_subject_line
+from judgments_dagster.documents.courts import CASSAZIONE
+from judgments_dagster.documents.cover import Kind, read_degree, read_kind, read_section
+from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.identity import Identity, read_identity
-from judgments_dagster.documents.parties import Parties, read_outcome, read_parties
+from judgments_dagster.documents.parties import appellant_in_prose, appellant_on_cover, contested_acts
 from judgments_dagster.documents.principles import find_principles
-from judgments_dagster.documents.ruling import ReviewResult
+from judgments_dagster.documents.reviewed import read_reviewed
+from judgments_dagster.documents.ruling import ReviewResult, Ruling, read_ruling
 from judgments_dagster.documents.sections import Sections, find_sections
 from judgments_dagster.documents.sides import Side
+from judgments_dagster.text.folding import fold
 
-Kind = Literal["sentenza", "ordinanza", "interlocutoria", "decreto"]
+_TITLE_WITHIN, _LONGEST_RULING = 300, 4000  # characters
+
+
+class Parties(NamedTuple):
+    is_appeal: bool
+    brought_by: Side
+    contested_acts: list[str]
 
 
 @dataclass(frozen=True)
@@ -54,16 +66,41 @@ class Judgment:
 def structure(text: str, page_starts: list[int], identity: Identity | None = None, file_name: str = "") -> Judgment:
     """`identity` is read from the text and the file's name unless it is given."""
     identity = identity or read_identity(text, file_name)
-    sections = find_sections(text)
-    parties = read_parties(text[: sections.facts])
-    degree = identity.degree or (2 if parties.is_appeal else 1)
+    is_cassation = identity.court == CASSAZIONE.code
+    sections = find_sections(text, is_cassation=is_cassation)
+    folded = fold(text)
+    cover, ruling_text = (
+        fold(without_furniture(part)) for part in (text[: sections.facts], text[sections.ruling :][:_LONGEST_RULING])
+    )
+    body = folded[sections.facts : sections.ruling]
+    degree = identity.degree or read_degree(cover, body, ruling_text)
+    ruling = _ruling(" ".join(cover.split()), body, ruling_text, degree)
+    heading = (is_cassation and read_heading(text, file_name)) or Heading()
+    kind = read_kind(cover or folded[:_TITLE_WITHIN])
+    kind = kind if kind == "interlocutoria" else heading.kind or kind  # the archive's header calls that "Ord."
+    result = ruling.result or ("referred" if kind == "interlocutoria" else None)
     return Judgment(
         text,
         page_starts,
         sections,
         degree=degree,
-        contested_acts=parties.contested_acts,
-        brought_by=parties.brought_by,
-        outcome=read_outcome(text[sections.ruling :], parties.brought_by),
-        principles=find_principles(text, sections.facts, len(text)) if degree == 3 else (),
+        kind=kind,
+        section=heading.section or read_section(cover, is_cassation=is_cassation),
+        subject_line=read_subject_line(text[: sections.facts]) if is_cassation else None,
+        contested_acts=contested_acts(text[: sections.facts]),
+        brought_by=ruling.appellant,
+        outcome=ruling.outcome,
+        reviewed=read_reviewed(cover, body, degree) if degree and degree > 1 else (),
+        result=result if degree != 1 else None,
+        in_part=ruling.in_part,
+        only_ends_case=kind == "decreto" and result == "ended",
+        principles=find_principles(text, folded, sections.reasons) if is_cassation else (),
     )
+
+
+def _ruling(cover: str, body: str, ruling_text: str, degree: int | None) -> Ruling:
+    """Only a taxpayer can open a case. Who appealed is told by the cover, the ruling or the narrative, in that order."""
+    ruling = read_ruling(ruling_text, degree, "taxpayer" if degree == 1 else appellant_on_cover(cover))
+    if ruling.appellant == "other" and degree:
+        return read_ruling(ruling_text, degree, appellant_in_prose(" ".join(f"{body} {ruling_text}".split()), degree))
+    return ruling

@@ -2,9 +2,10 @@ from datetime import date
 
 import pytest
 
+from judgments_dagster.citations import find_citations
 from judgments_dagster.documents.cleaning import join_pages, without_stamp
 from judgments_dagster.documents.courts import COURTS
-from judgments_dagster.documents.identity import read_identity
+from judgments_dagster.documents.identity import cited_name, read_identity
 from tests.support import portal
 
 
@@ -22,7 +23,16 @@ from tests.support import portal
             "Sentenza_V10_5_2025 - 2025-12-08T180311.512.pdf",
             ("V10", 5, 2025),
         ),
-        ("LA CORTE SUPREMA DI CASSAZIONE\nSEZIONE TRIBUTARIA", "Sentenza_V10_5_2025.pdf", (None, None, None)),
+        ("LA CORTE SUPREMA DI CASSAZIONE\nSEZIONE TRIBUTARIA", "Sentenza_V10_5_2025.pdf", ("Cassazione", None, None)),
+        ("REG. GENERALE N° 4/08\nSENTENZA N° 14/02/09\nLA COMMISSIONE TRIBUTARIA REGIONALE DI BARI\n", "x", ("Z31", 14, 2009)),
+        (
+            "LA COMMISSIONE TRIBUTARIA PROVINCIALE\nDI COMO SEZIONE 2\n- sul ricorso n. 7/11\n- avverso CARTELLA n. 5\n"
+            "REG.GENERALE\nN° 7/11\nUDIENZA DEL\n12/01/2012 ore 09:30\nSENTENZA\nN° 31\nPRONUNCIATA IL:\n12/01/2012\n"
+            "DEPOSITATA IN\nSEGRETERIA IL\n09 FEB. 2012\n",
+            "x",
+            ("U19", 31, 2012),
+        ),
+        ("SVOLGIMENTO DEL PROCESSO\nLa\nCommissione Tributaria Provinciale di Bari accolse.", "x", (None, None, None)),
     ],
 )
 def test_identity(cover, file_name, identity):
@@ -31,9 +41,10 @@ def test_identity(cover, file_name, identity):
 
 @pytest.mark.parametrize("year", [2021, 2024])
 def test_every_court_is_known_by_its_cover(year):
-    assert len(COURTS) == 124
+    codes = [court.code for court in COURTS.values() if court.degree < 3]
+    assert len(codes) == 124
     assert [
-        code for code in COURTS if read_identity(portal.cover(f"Sentenza_{code}_1_{year}"), "x").court != code
+        code for code in codes if read_identity(portal.cover(f"Sentenza_{code}_1_{year}"), "x").court != code
     ] == []
 
 
@@ -80,3 +91,49 @@ def test_a_doubtful_number_counts_unless_the_portal_name_denies_it(text):
     for name in ("x.txt", "Sentenza_V10_812_2022.txt"):
         assert read_identity(text, name)[1:] == (812, 2022, date(2022, 2, 3))
     assert read_identity(text, "Sentenza_V10_101_2024.txt")[1:] == (101, 2024, None)
+
+
+@pytest.mark.parametrize(
+    ("heading", "name", "filed_on"),
+    [
+        ("Sentenza del 14/03/2019 n. 1180 - Comm. Trib. Reg. per il Lazio Sezione/Collegio 4", "Sentenza_Z18_1180_2019", "2019-03-14"),
+        ("Sentenza del 02/05/2017 n. 77/3 -\nComm. Trib. Prov. Bari", "Sentenza_V14_77_2017", "2017-05-02"),
+        (
+            "Sentenza del 02/05/2024 n. 9 - Corte di giustizia tributaria di secondo grado della Toscana",
+            "Sentenza_Z01_9_2024",
+            "2024-05-02",
+        ),
+        ("Ordinanza del 12/03/2020 n. 7080 - Corte di Cassazione - Sezione/Collegio 5", "Cassazione_7080_2020", "2020-03-12"),
+        (
+            "Un titolo\nUna massima, che cita Cass. n. 1/2010.\n(COMMISSIONE TRIBUTARIA REGIONALE della Lombardia, Sez. XI,\n"
+            "Pres. Alfa, Est. Beta - Sent. n. 45 del 9 dicembre 2018, dep. il 7 gennaio 2019)",
+            "Sentenza_V70_45_2019",
+            "2019-01-07",
+        ),
+        ("Titolo\nCassazione, Sez. trib., Ord. 3 marzo 2021 (14 ottobre 2020), n. 5800 - Pres. Alfa - Rel. Beta", "Cassazione_5800_2021", None),
+        ("Cass. civ., Sez. V, Ord., (data ud. 10/10/2019) 12/03/2020, n. 7080", "Cassazione_7080_2020", None),
+        ("CTR Lazio, sez. 3, sentenza n. 12/2020", "Sentenza_Z18_12_2020", None),
+        ("Cass. pen., Sez. III, 12/03/2020, n. 7080", None, None),
+        ("Civile Sent. Sez. U Num. 8500 Anno 2021\nData pubblicazione: 25/03/2021", "Cassazione_8500_2021", "2021-03-25"),
+        ("Penale Sent. Sez. 3 Num. 8500 Anno 2021", None, None),
+        ("ORDINANZA\nsul ricorso Numero di raccolta generale 31/2025\nData pubblicazione 25/11/2025", "Cassazione_31_2025", "2025-11-25"),
+    ],
+)
+def test_other_headings(heading, name, filed_on):
+    identity = read_identity(f"{heading}\nSVOLGIMENTO DEL PROCESSO\nCome dice\nCass. n. 4/2019, Pres. A, Rel. B", "x.txt")
+    assert (identity.name, identity.filed_on) == (name, filed_on and date.fromisoformat(filed_on))
+
+
+@pytest.mark.parametrize(
+    "file_name", ["snciv2025500642O.txt", "_20251120_snciv@s50@a2025@n00642@tO.clean.pdf", "Cassazione_642_2025 (1).txt"]
+)
+def test_a_ruling_goes_by_its_file_unless_its_text_says_otherwise(file_name):
+    cover = "ORDINANZA\nsul ricorso proposto da A\navverso SENTENZA di\nCOMM.TRIB.REG. LAZIO n. 4/2020\n"
+    assert read_identity(cover, file_name).name == "Cassazione_642_2025"
+    assert read_identity(f"Civile Ord. Sez. 5 Num. 7 Anno 2024\n{cover}", file_name).name == "Cassazione_7_2024"
+    assert read_identity(portal.as_text(portal.SHORT), file_name).name == portal.SHORT
+
+
+def test_a_citation_leads_to_the_name_of_a_civil_ruling():
+    citations = find_citations("Cass. n. 642/2025; Cass., Sez. Un., n. 8500 del 2021. Cass. pen. n. 3/2020.")
+    assert [cited_name(c.source) for c in citations] == ["Cassazione_642_2025", "Cassazione_8500_2021", None]

@@ -1,0 +1,58 @@
+"""Reads which decisions an appeal or a ruling of the Cassazione reviews."""
+
+from itertools import pairwise
+
+from judgments_dagster.citations.numbering import NUMBER_SIGN, pattern
+from judgments_dagster.documents.courts import court_named
+from judgments_dagster.documents.identity import Identity
+from judgments_dagster.documents.numbering import NUMBER, filing_day, first_day, number_and_year
+
+_DECISION = r"(?:pronuncia )?(?:sentenz[ae]|decision[ei]|ordinanza)\b"
+_ATTACKED = (
+    r"(?:avverso|contro|impugna(?:va|to|no)?|appella(?:va|to|no)?|(?:cassazione|riforma|annullamento|impugnazione) del)"
+    rf":? ?(?:-|l[ae'])? ?(?:(?:impugnata|citata|predetta) )?{_DECISION}"
+)
+_ON_THE_COVER = pattern(rf"{_ATTACKED}|pronuncia sentenza|sentenza impugnata:|avverso(?= (?:la )?(?:n\b|c\.?t|comm))")
+_IN_THE_FACTS = pattern(rf"{_ATTACKED}|con (?:la |l'(?:impugnata|appellata) )?sentenza(?=[^;]{{0,220}}(?:accogl|accolt|respin|rigett))")
+_NUMBERED = pattern(rf"(?:\b{NUMBER_SIGN}|^ ?|[a-z,] (?=\d+/\d{{4}})){NUMBER}")
+_NOT_A_DECISION = pattern(r"\b(?:sez(?:ione)?|r\.?g|il|data)\W*(?:n\W*)?\Z")
+_LISTED = pattern(rf" ?(?:,|ed?) (?:{NUMBER_SIGN})?(?=\d+/){NUMBER}")
+_DATED = pattern(r",? (?:del|in data) ?(?:(?P<year>(?:19|20)\d\d)\b)?")
+_ENDS = pattern(r";|\budit[aeio] |\batti imp|\bproposto da|\bcon (?:la quale|cui)|\bche |\bvist[ao] ")
+_WINDOW = 260  # characters
+_FACTS_WITHIN = 6000
+
+
+def read_reviewed(cover: str, facts: str, degree: int) -> list[str]:
+    """Their names, from the folded cover, or else from the facts if those name one decision of the degree below."""
+    cover = " ".join(cover.split())
+    named = [name for window in _windows(cover, is_cover=True) for name in _names(window, degree, range(1, degree))]
+    if not named and not _ON_THE_COVER.search(cover):
+        windows = _windows(" ".join(facts[:_FACTS_WITHIN].split()), is_cover=False)
+        told = {name for window in windows for name in _names(window, degree, range(degree - 1, degree))}
+        named = list(told) if len(told) == 1 else []
+    return list(dict.fromkeys(named))
+
+
+def _windows(text: str, *, is_cover: bool) -> list[str]:
+    starts = [found.end() for found in (_ON_THE_COVER if is_cover else _IN_THE_FACTS).finditer(text)]
+    windows = [text[start : min(end, start + _WINDOW)] for start, end in pairwise([*starts, len(text)])]
+    return [_ENDS.split(window, maxsplit=1)[0] for window in windows]
+
+
+def _names(window: str, own_degree: int, degrees: range) -> list[str]:
+    court, found = court_named(window, own_degree - 1), _NUMBERED.search(window)
+    while found and _NOT_A_DECISION.search(window, 0, found.start("number")):
+        found = _NUMBERED.search(window, found.end())
+    if not court or court.degree not in degrees:
+        return []
+    names = []
+    while found:
+        filed_on = filing_day(window)
+        number, year = number_and_year(found, filed_on)
+        if not year and (dated := _DATED.match(window, found.end())):
+            day = first_day(window[dated.end() : dated.end() + 20])
+            year = int(dated["year"]) if dated["year"] else day and day.year
+        names.append(Identity(court.code, number, year, None).name)
+        found = _LISTED.match(window, found.end())
+    return [name for name in names if name]
