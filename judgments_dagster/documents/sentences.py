@@ -24,7 +24,7 @@ _END = re.compile(
     rf"""[.!?;\n](?:
         (?<=[.!?])["”»)]*+\s++(?=[-–•"“«(]?\s?[A-ZÈÉ]|{_NUMBERED}|\d{{1,2}}[.)]\s)
       | (?<=[.;])[^\S\n]*+\n\s*+(?=[-–•]|(?:[a-z]|\d\d?)\)|che\s)  # the next item of a list, or of "ritenuto che"
-      | (?<=[a-z]{{3}}[.])(?=[A-Z][a-z]{{2}})  # "respinto.Le spese"
+      | (?<=[a-z]{{3}}[.])(?=[A-Z][a-z'’])  # "respinto.Le spese"
       | (?<=\n)[^\S\n]*+(?=[A-ZÈ\d])(?={_OPENER}|{_NUMBERED})  # after a heading, which has no stop
     )""",
     re.VERBOSE,

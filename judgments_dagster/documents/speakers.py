@@ -14,6 +14,7 @@ from judgments_dagster.citations import Citation
 from judgments_dagster.citations.model import Speaker
 from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.judgment import Judgment
+from judgments_dagster.documents.sections import strip_heading
 from judgments_dagster.documents.sentences import sentence_bounds
 from judgments_dagster.documents.speech import Act, Cue, Wording
 
@@ -22,6 +23,9 @@ _NARRATED: dict[Act, Speaker] = {**_REPORTED, "step": "party", "history": "lower
 _COURTS_OWN: tuple[Act, ...] = ("verdict", "view")
 _NUMBERED = re.compile(r"\s*\d\d?[.)]")
 _SHORTEST_FACTS = 100  # characters; with fewer, the facts are told among the reasons
+_GLANCE = 200  # characters; enough for a heading, or to see past a page break
+_LONGEST_SENTENCE = 4000  # characters; a text with no stops is read in pieces, or each answer would read it all
+_LONGEST_QUOTATION = 8000  # characters; past that, a mark was left open
 # How many characters a report may go on for without naming its speaker again.
 _LONGEST_GROUND, _LONGEST_CLAIM = 3000, 1500
 
@@ -40,6 +44,7 @@ class Speakers:
             return "court"
         if position < self._judgment.sections.facts:
             return "party"
+        position = self._start_of_quotation(position)
         sentence = bisect_right(self._bounds, position) - 1
         in_facts = sentence < self._first_reason
         speaker = self._in_facts(sentence, position) if in_facts else self._in_reasons(sentence, position)
@@ -55,23 +60,45 @@ class Speakers:
     @cached_property
     def _bounds(self) -> list[int]:
         parts = (sentence_bounds(self._text, *part, self._citations) for part in pairwise(self._judgment.sections))
-        return sorted({bound for part in parts for bound in part})
+        bounds = sorted({bound for part in parts for bound in part})
+        return [*(at for first, last in pairwise(bounds) for at in range(first, last, _LONGEST_SENTENCE)), bounds[-1]]
 
     @cached_property
     def _first_reason(self) -> int:
         """With no heading to part them, the facts end when the court first speaks, or else with the last pleading."""
         facts, reasons, ruling = self._judgment.sections
-        if reasons - facts >= _SHORTEST_FACTS:
-            return self._bounds.index(reasons)
-        first = 0
+        if reasons - facts < _SHORTEST_FACTS:
+            return self._after_the_pleadings()
+        first, opening = self._bounds.index(reasons), self._judgment.text[reasons : reasons + _GLANCE]
+        if strip_heading(opening) != opening or reasons - facts < 2 * (ruling - reasons):
+            return first
+        # A verdict that late may close the reasons, not open them.
+        return next((earlier for earlier in range(first) if self._court_speaks(earlier)), first)
+
+    def _start_of_quotation(self, position: int) -> int:
+        """A quotation is the words of whoever brings it, however many sentences it has."""
+        text, (facts, reasons, ruling) = self._text, self._judgment.sections
+        first, last = (facts, reasons) if position < reasons else (reasons, ruling)
+        for opening, closing in ("«»", "“”"):
+            start = text.rfind(opening, max(first, position - _LONGEST_QUOTATION), position)
+            end = text.find(closing, start, min(last, start + _LONGEST_QUOTATION)) if start >= 0 else -1
+            if end > position and text.find(opening, position, end) < 0:
+                return start
+        return position
+
+    def _court_speaks(self, sentence: int) -> bool:
+        cue = self._wording(sentence).first(*_NARRATED, *_COURTS_OWN)
+        return cue is not None and cue.act in _COURTS_OWN
+
+    def _after_the_pleadings(self) -> int:
+        first, middle = 0, (self._bounds[0] + self._bounds[-1]) / 2
         for sentence, start in enumerate(self._bounds[:-1]):
-            if not (cue := self._wording(sentence).first(*_NARRATED, *_COURTS_OWN)):
-                continue
             is_near = start - self._bounds[first] <= _LONGEST_CLAIM
-            if cue.act in _COURTS_OWN:
+            if self._court_speaks(sentence):
                 return sentence if is_near and first else first
             # The reasons, too, report claims and recall steps of the case.
-            if is_near or (cue.act not in _REPORTED and start < (facts + ruling) / 2):
+            cue = self._wording(sentence).first(*_NARRATED)
+            if cue and (is_near or (cue.act not in _REPORTED and start < middle)):
                 first = sentence + 1
         return first
 
@@ -132,7 +159,7 @@ class Speakers:
                     report, doubtful = cue, []
                 reach = self._bounds[sentence + 1] + (_LONGEST_GROUND if report.act == "ground" else _LONGEST_CLAIM)
             elif report and not cue:
-                if not doubtful and (wording.goes_on_reporting or self._follows_a_semicolon(start)):
+                if not doubtful and (wording.goes_on_reporting or self._is_a_list_item(start)):
                     yield sentence, _REPORTED[report.act]
                 else:
                     doubtful.append(sentence)
@@ -143,14 +170,15 @@ class Speakers:
         """Whether this sentence shows that all before it, back to `report`, was still the party's."""
         if report.act == "finding":
             return False
-        if report.act == "ground" and self._judgment.degree == 3:
-            # The Cassazione gives each ground a numbered paragraph, and answers in another.
-            if (cue and cue.act == "ground") or _NUMBERED.match(self._text, self._bounds[sentence]):
-                return not cue or cue.act != "verdict" or not self._wording(sentence).concludes
-        return self._wording(sentence).opens_an_answer(to_a_ground=report.act == "ground")
+        wording, is_ground = self._wording(sentence), report.act == "ground"
+        opens_a_paragraph = (cue and cue.act == "ground") or _NUMBERED.match(self._text, self._bounds[sentence])
+        # The Cassazione gives each ground a numbered paragraph, and answers in another.
+        if is_ground and self._judgment.degree == 3 and opens_a_paragraph:
+            return not (wording.first("verdict") and wording.concludes)
+        return wording.opens_an_answer(to_a_ground=is_ground)
 
-    def _follows_a_semicolon(self, start: int) -> bool:
-        return self._text[max(0, start - 20) : start].rstrip().endswith((";", ":"))
+    def _is_a_list_item(self, start: int) -> bool:
+        return self._text[max(0, start - _GLANCE) : start].rstrip().endswith((";", ":"))
 
     def _words_before(self, sentence: int, position: int) -> int:
         return len(Wording(self._text[self._bounds[sentence] : position]))

@@ -13,6 +13,8 @@ from typing import Literal, NamedTuple, cast
 
 from judgments_dagster.text.folding import unaccent
 
+# A party states a numbered ground, makes a claim or takes a step; the lower court has a finding or a history;
+# the court gives a verdict or a view, or makes an objection.
 Act = Literal["ground", "claim", "step", "finding", "history", "verdict", "view", "objection"]
 
 # A phrase may use those above it.
@@ -26,7 +28,8 @@ _PHRASES = {
         first judge | [judge bench decision] of [first according appeal] | decision appealed | appealed decision
       | [judge bench] .{0,2}? lower | acronym
     )""",
-    "CLAIMS": "(?: claims | (?<![the of oblique on this]) charge (?= [the comma breach that] | $ ) | has GAP{0,4}? claimed )",
+    "CHARGES": "(?<![the of oblique on this]) charge (?= [the comma breach that] | $ )",  # the verb, not the noun
+    "CLAIMS": "(?: claims | CHARGES | has GAP{0,4}? claimed )",
     "SAYS": "(?: says | used_to_say | has GAP{0,4}? said )",
     "PLEADS": "(?: pleads | [has is was] .? pleaded )",
     "GROUND": "[ground plea appeal charge]",
@@ -42,17 +45,20 @@ _PATTERNS: tuple[tuple[Act | None, str], ...] = (
     ("claim", "(?: according the? (?:plea of)? | opinion of | (?<=in_the) plea of ) PARTY"),
     ("finding", "(?: according the | opinion of | (?<=in_the) plea of ) LOWER"),
     ("view", "(?: according | opinion of ) (?: this [bench judge] | the? bench (?![supreme of]) )"),
-    # No report: "come rileva l'Ufficio", "se il contribuente contesta".
+    # No cue: "la Corte di cassazione", "come rileva l'Ufficio", "se il contribuente contesta".
     (None, "bench of? supreme"),
-    (None, "[as if rightly wrongly not] (?: the? PARTY+ | the? LOWER | oneself? [has is]? [claims says used_to_say claimed] )"),
+    (None, "[as if rightly wrongly not] (?: the? PARTY+ | the? LOWER )"),
+    (None, "[as if rightly wrongly not] oneself? [has is]? [claims says used_to_say claimed]"),
     # "l'appellante deduce", "sostiene l'Ufficio", "si lamenta", "viene dedotta"
     ("claim", "SUBJECT PARTY GAP{0,12}? (?: CLAIMS | SAYS (?! GAP{0,3} bench ) )"),
     ("claim", "(?: CLAIMS | SAYS ) [^that of oblique bench]{0,4}? PARTY | oneself [claims charge] | is claimed"),
     # "i primi giudici hanno ritenuto"
-    ("finding", "SUBJECT LOWER [^that if as not rightly wrongly would must has is decision]{0,8}? SAYS (?![rightly wrongly])"),
+    ("finding", "SUBJECT LOWER (?: (?!decision) GAP ){0,8}? SAYS (?![rightly wrongly])"),
+    ("finding", "SUBJECT LOWER GAP{0,2}? CLAIMS"),
     ("finding", "SAYS [^that of oblique]{0,3}? the LOWER"),
     # "la CTP accoglieva", "il ricorso veniva respinto"
-    ("history", "SUBJECT (?: LOWER GAP{0,24}? (?: SAYS | ruled | has GAP{0,3}? upheld ) | bench GAP{0,12}? used_to_say )"),
+    ("history", "SUBJECT LOWER GAP{0,24}? (?: SAYS | ruled | has GAP{0,3}? upheld )"),
+    ("history", "SUBJECT bench GAP{0,12}? used_to_say"),
     ("history", "ruled | was .? upheld | with the? decision (?= .{0,24}? [ruled upheld] )"),
     # "la società proponeva appello"
     ("step", "SUBJECT PARTY GAP{0,12}? PLEADS | PLEADS [^that]{0,3}? [appeal party] | oneself PLEADS"),
