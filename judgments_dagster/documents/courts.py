@@ -23,7 +23,7 @@ COURTS = {
     if place.portal_code
 } | {CASSAZIONE.code: CASSAZIONE}
 
-_TAX_COURT = re.compile(r"\b(?:c\.? ?t\.? ?[rp]|c\.? ?g\.? ?t|comm(?:issione)?|trib(?:utaria)?)(?![a-z])")
+_TAX_COURT = re.compile(r"\b(?:c\.? ?t\.? ?[rp]|c\.? ?g\.? ?t|comm(?:issione)?|giustizia|trib(?:utaria)?)(?![a-z])")
 _DEGREE = re.compile(
     r"\b(?:(?P<first>prov(?:inciale)?|c\.? ?t\.? ?p|(?:primo|i|1)\W{0,2}grado)"
     r"|(?P<second>reg(?:ionale)?|c\.? ?t\.? ?r|(?:secondo|ii|2)\W{0,2}grado)|centrale)\b"

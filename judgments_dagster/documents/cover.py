@@ -24,7 +24,9 @@ _QUASHES = re.compile(r"\bcassa\s+(?:la|l\W|senza|con)|giudizio\s+di\s+(?:legitt
 _OF_AN_APPEAL = re.compile(
     r"\bappell|gravame|riforma|(?:due|entrambi\s+i)\s+gradi|doppio\s+grado|conferma\s+l[^.;]{0,20}(?:sentenza|decisione)"
 )
-_TELLS_AN_APPEAL = re.compile(r"(?:propo[ns]|interpo[ns])\w+\s+(?:\w+\s+)?appello|\bappellante|l\W\s?appello\s+(?:è|va|non)\s")
+_TELLS_AN_APPEAL = re.compile(
+    r"(?:propo[ns]|interpo[ns])\w+\s+(?:\w+\s+)?appello|\bappellante|l\W\s?appello\s+(?:è|va|non)\s"
+)
 
 
 def read_kind(folded_cover: str) -> Kind | None:
@@ -46,7 +48,7 @@ def read_degree(cover: str, body: str, ruling: str) -> int | None:
     if found := _DEGREE.search(cover):
         is_reviewed = "avverso" in cover[: found.start()]
         return 1 if found["first"] and not is_reviewed else 3 if is_reviewed and not found["first"] else 2
-    if "ricorso per cassazione" in body and "ricors" in ruling:
+    if "ricorso per cassazione" in body and "controricor" in body:
         return 3
     if _OF_AN_APPEAL.search(ruling) or _TELLS_AN_APPEAL.search(body):
         return 2

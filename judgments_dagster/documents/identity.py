@@ -139,9 +139,16 @@ def _headed(text: str, cover: str) -> Iterator[_Numbering]:
 def _published(cover: str) -> Identity | None:
     """What the heading of the Ministry's database or of a journal says."""
     if found := _MINISTRY_HEADING.search(cover, 0, _COURT_WITHIN // 2):
-        return Identity(_named_code(found["court"]), int(found["number"].replace(".", "")), int(found["year"]), first_day(found["day"]))
+        return Identity(
+            _named_code(found["court"]),
+            int(found["number"].replace(".", "")),
+            int(found["year"]),
+            first_day(found["day"]),
+        )
     for line in _JOURNAL_HEADING.finditer(cover):
-        heading = _HEADING_ENDS.split(cover[line.start("court") : line.start("court") + _LONGEST_HEADING], maxsplit=1)[0]
+        heading = _HEADING_ENDS.split(cover[line.start("court") : line.start("court") + _LONGEST_HEADING], maxsplit=1)[
+            0
+        ]
         # With no bench, only the first line is a heading. Further down it is a citation.
         if _BENCH.search(heading):
             if _TOLD.search(cover, 0, line.start()):

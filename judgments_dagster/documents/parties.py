@@ -18,7 +18,9 @@ _TAXPAYER = (
 PARTY = rf"(?<![a-z])(?:(?P<office>{_OFFICE})|(?P<taxpayer>{_TAXPAYER}))(?![a-z])"
 _PARTY = re.compile(PARTY)
 
-_BROUGHT_BY = re.compile(r"\bpro[pm]o(?:st|ss)[oai],? ?da(?:l+i?[a']?|gli|i)?\b:?(?: ?'?(?:app+ellant|ricorrent)[ei]:)?")
+_BROUGHT_BY = re.compile(
+    r"\bpro[pm]o(?:st|ss)[oai],? ?da(?:l+i?[a']?|gli|i)?\b:?(?: ?'?(?:app+ellant|ricorrent)[ei]:)?"
+)
 _AGAINST = re.compile(r"\b(?:contro(?:parte)?|nei confronti d\w+)\b:?|- ?ricorrent[ei] ?-(?! ?contro)")
 _PARTY_ENDS = re.compile(r"\b(?:contro(?:parte)?|avverso|propost[oa]|avente ad|atti imp\w+|difes[oai])\b|- ?ricorrent")
 _STATE = re.compile(
@@ -100,9 +102,12 @@ def appellant_in_prose(prose: str, degree: int) -> Side:
 
 def _named_appellants(prose: str, degree: int) -> list[Side]:
     appeal = rf"{_APPEALS[degree]}(?! incident)"
-    role, other_role = ("appellante", "appellat[oa]") if degree == 2 else ("ricorrente", "(?:controricorrente|intimat[oa])")
-    acts = rf"{_FILES} (?:\w+ ){{0,2}}?{appeal}|nell\W ?atto di {appeal}|\b(?:appella|appellava|ricorre per cassazione)\b" + (
-        r"|\bimpugn\w+ (?:la|tale|detta) (?:\w+ )?(?:sentenza|decisione)" if degree == 2 else ""
+    role, other_role = (
+        ("appellante", "appellat[oa]") if degree == 2 else ("ricorrente", "(?:controricorrente|intimat[oa])")
+    )
+    acts = (
+        rf"{_FILES} (?:\w+ ){{0,2}}?{appeal}|nell\W ?atto di {appeal}|\b(?:appella|appellava|ricorre per cassazione)\b"
+        + (r"|\bimpugn\w+ (?:la|tale|detta) (?:\w+ )?(?:sentenza|decisione)" if degree == 2 else "")
     )
     sides = []
     # "l'appello dell'Ufficio", "propone appello la società", "l'appellante Agenzia", "il Comune appellato"

@@ -13,7 +13,9 @@ _ATTACKED = (
     rf":? ?(?:-|l[ae'])? ?(?:(?:impugnata|citata|predetta) )?{_DECISION}"
 )
 _ON_THE_COVER = pattern(rf"{_ATTACKED}|pronuncia sentenza|sentenza impugnata:|avverso(?= (?:la )?(?:n\b|c\.?t|comm))")
-_IN_THE_FACTS = pattern(rf"{_ATTACKED}|con (?:la |l'(?:impugnata|appellata) )?sentenza(?=[^;]{{0,220}}(?:accogl|accolt|respin|rigett))")
+_IN_THE_FACTS = pattern(
+    rf"{_ATTACKED}|con (?:la |l'(?:impugnata|appellata) )?sentenza(?=[^;]{{0,220}}(?:accogl|accolt|respin|rigett))"
+)
 _NUMBERED = pattern(rf"(?:\b{NUMBER_SIGN}|^ ?|[a-z,] (?=\d+/\d{{4}})){NUMBER}")
 _NOT_A_DECISION = pattern(r"\b(?:sez(?:ione)?|r\.?g|il|data)\W*(?:n\W*)?\Z")
 _LISTED = pattern(rf" ?(?:,|ed?) (?:{NUMBER_SIGN})?(?=\d+/){NUMBER}")

@@ -38,7 +38,9 @@ _OBJECT = re.compile(
     )""",
     re.VERBOSE,
 )
-_PARTLY = re.compile(r"parzial|\bin parte\b|nei limiti|limitatamente|ridetermin|\briduc|\bridott|\b(?:nel|per il) resto")
+_PARTLY = re.compile(
+    r"parzial|\bin parte\b|nei limiti|limitatamente|ridetermin|\briduc|\bridott|\b(?:nel|per il) resto"
+)
 _ONLY_ONE_HEAD = re.compile(r"per quanto di ragione|in relazione al(?:la statuizione| capo)")
 _REFERS = re.compile(
     r"nuovo ruolo|\brimett\w+ [^.;]{0,60}(?:sezioni unite|presidente|pubblica udienza|corte costituzionale|corte di giustizia del)"
@@ -46,8 +48,12 @@ _REFERS = re.compile(
     r"|integrazione|trasmissione|rinvio|sospensione|trattazione)|\brinvia [^.;]{0,40}udienza"
 )
 _ELSEWHERE = re.compile(r"difetto di giurisdizione|incompetenz|\brimette\b|\brimessione\b")
-_WHOSE = re.compile(rf"(?:(?!avverso|contro |confronti)[^;]){{0,60}}?\b(?:d[aei]\w{{0,3}}|appello)\W{{1,2}}(?:\w+ )??{PARTY}")
-_PAYS = re.compile(rf"(?:condann\w+|a carico d\w+)\W+(?:(?!favore|rifondere|pagament|spese|rimbors)\w+\W+){{0,3}}?{PARTY}")
+_WHOSE = re.compile(
+    rf"(?:(?!avverso|contro |confronti)[^;]){{0,60}}?\b(?:d[aei]\w{{0,3}}|appello)\W{{1,2}}(?:\w+ )??{PARTY}"
+)
+_PAYS = re.compile(
+    rf"(?:condann\w+|a carico d\w+)\W+(?:(?!favore|rifondere|pagament|spese|rimbors)\w+\W+){{0,3}}?{PARTY}"
+)
 _IS_PAID = re.compile(rf"(?:favore d\w+|rifondere al?\w*)\W+(?:(?!spese|avv)\w+\W+){{0,2}}?{PARTY}")
 _CLAUSE_ENDS = re.compile(r";|(?<=[a-z]{4})\. ")
 _BOTH = re.compile(r"principale,? (?:ed?|che) [^;.]{0,30}incidentale(?! cond)|entrambi (?:gli appelli|i ricorsi)")
@@ -90,7 +96,9 @@ def read_ruling(folded: str, degree: int | None, appellant: Side) -> Ruling:
     by_costs = _winner_by_costs(ruling)
     stated = _stated_winners(disposals)
     if appellant == "other":
-        appellant = _appellant(on_appeal, result, stated or {by_costs}) if not in_part else _appellant(on_appeal, None, set())
+        appellant = (
+            _appellant(on_appeal, result, stated or {by_costs}) if not in_part else _appellant(on_appeal, None, set())
+        )
     if result in ("ended", "referred") or is_ended or (degree != 3 and (in_part or _ELSEWHERE.search(merits))):
         outcome: Side = "other"
     else:
@@ -135,8 +143,14 @@ def _result(disposals: list[_Disposal], on_appeal: list[_Disposal], ruling: str)
     done = {(disposal.verb, disposal.object) for disposal in disposals}
     verbs = {disposal.verb for disposal in on_appeal}
     endings = [disposal for disposal in disposals if disposal.verb == "ends"]
-    is_partly_ended = _PARTLY.search(ruling) or re.search(r"relativamente|quanto a|nei confronti|in relazione a", ruling)
-    if endings and "nuovo ruolo" not in ruling and not (is_partly_ended and (verbs or done & {("accepts", "original"), ("rejects", "original")})):
+    is_partly_ended = _PARTLY.search(ruling) or re.search(
+        r"relativamente|quanto a|nei confronti|in relazione a", ruling
+    )
+    if (
+        endings
+        and "nuovo ruolo" not in ruling
+        and not (is_partly_ended and (verbs or done & {("accepts", "original"), ("rejects", "original")}))
+    ):
         return "ended"
     if ("quashes", "decision") in done or "accepts" in verbs:
         return "quashed"

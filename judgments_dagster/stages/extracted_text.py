@@ -3,6 +3,7 @@
 from pydantic_core import from_json
 
 from judgments_dagster.documents.judgment import Judgment, structure
+from judgments_dagster.privacy import find_masker
 from judgments_dagster.stages.raw_pdfs import RawPdfs
 from judgments_dagster.stages.run import Run
 from judgments_dagster.stages.stage import Stage
@@ -12,17 +13,19 @@ _PATH = {"path": "(select path from documents where judgment_id = j.id and is_cu
 
 
 class ExtractedText(Stage):
-    """The structure of each judgment's text: its sections, and who won."""
+    """The structure of each judgment's text: its sections, who won, and what it did to the decisions that it reviews."""
 
-    table = Table("extracted_text", (RawPdfs.table,), reads=_PATH)
+    table = Table("extracted_text", (RawPdfs.table,), reads=_PATH, children={"appeals": {}})
     group = "documents"
-    contents = "Where each section starts, and the outcome."
+    contents = "Where each section starts, what the judgment says of its own case, and what to mask."
 
     def compute(self, run: Run, work: Work) -> Result:
         judgment = structure(**from_json(work.data["raw_pdfs"]), identity=work.identity, file_name=work.data["path"])
         # With the text's digest, so that the stages that read the text follow it through this row.
-        data = {"text": work.inputs, **judgment.facts()}
-        return Result(data, {"characters": len(judgment.text)})
+        data = {"text": work.inputs, **judgment.facts(), "masker": find_masker(judgment.text).record}
+        done = {"result": judgment.result, "in_part": judgment.in_part}
+        appeals = [{"reviewed_name": name, **done} for name in judgment.reviewed]
+        return Result(data, {"characters": len(judgment.text)}, children={"appeals": appeals})
 
 
 def judgment_of(work: Work) -> Judgment:

@@ -2,7 +2,9 @@ import pytest
 
 from judgments_dagster.documents.ending import commentary_start
 
-JUDGMENT = "FATTO\nOsservazioni\nIl primo giudice: P.Q.M. rigetta.\nIl ricorso è fondato.\nP.Q.M.\nAccoglie il ricorso.\n"
+JUDGMENT = (
+    "FATTO\nOsservazioni\nIl primo giudice: P.Q.M. rigetta.\nIl ricorso è fondato.\nP.Q.M.\nAccoglie il ricorso.\n"
+)
 PROSE = "La decisione non persuade, perché trascura un precedente di segno opposto, che diceva: P.Q.M. rigetta.\n"
 
 
@@ -30,7 +32,8 @@ def test_a_title_with_its_author_opens_a_commentary():
     [
         "Così deciso in Bari.\nIl Presidente\nNome Inventato\n",
         "Condanna alle spese come da\nnota\ndepositata.\n",
-        "Nulla per le spese.\nRinvia alla Corte di giustizia tributaria\ndi Reggio Calabria\n" + PROSE.replace("P.Q.M.", ""),
+        "Nulla per le spese.\nRinvia alla Corte di giustizia tributaria\ndi Reggio Calabria\n"
+        + PROSE.replace("P.Q.M.", ""),
         "Compensa le spese.\nNota spese allegata.\n",
     ],
 )

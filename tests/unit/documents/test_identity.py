@@ -24,7 +24,11 @@ from tests.support import portal
             ("V10", 5, 2025),
         ),
         ("LA CORTE SUPREMA DI CASSAZIONE\nSEZIONE TRIBUTARIA", "Sentenza_V10_5_2025.pdf", ("Cassazione", None, None)),
-        ("REG. GENERALE N° 4/08\nSENTENZA N° 14/02/09\nLA COMMISSIONE TRIBUTARIA REGIONALE DI BARI\n", "x", ("Z31", 14, 2009)),
+        (
+            "REG. GENERALE N° 4/08\nSENTENZA N° 14/02/09\nLA COMMISSIONE TRIBUTARIA REGIONALE DI BARI\n",
+            "x",
+            ("Z31", 14, 2009),
+        ),
         (
             "LA COMMISSIONE TRIBUTARIA PROVINCIALE\nDI COMO SEZIONE 2\n- sul ricorso n. 7/11\n- avverso CARTELLA n. 5\n"
             "REG.GENERALE\nN° 7/11\nUDIENZA DEL\n12/01/2012 ore 09:30\nSENTENZA\nN° 31\nPRONUNCIATA IL:\n12/01/2012\n"
@@ -43,9 +47,7 @@ def test_identity(cover, file_name, identity):
 def test_every_court_is_known_by_its_cover(year):
     codes = [court.code for court in COURTS.values() if court.degree < 3]
     assert len(codes) == 124
-    assert [
-        code for code in codes if read_identity(portal.cover(f"Sentenza_{code}_1_{year}"), "x").court != code
-    ] == []
+    assert [code for code in codes if read_identity(portal.cover(f"Sentenza_{code}_1_{year}"), "x").court != code] == []
 
 
 COVER = portal.cover("Sentenza_V10_101_2024")
@@ -96,36 +98,59 @@ def test_a_doubtful_number_counts_unless_the_portal_name_denies_it(text):
 @pytest.mark.parametrize(
     ("heading", "name", "filed_on"),
     [
-        ("Sentenza del 14/03/2019 n. 1180 - Comm. Trib. Reg. per il Lazio Sezione/Collegio 4", "Sentenza_Z18_1180_2019", "2019-03-14"),
+        (
+            "Sentenza del 14/03/2019 n. 1180 - Comm. Trib. Reg. per il Lazio Sezione/Collegio 4",
+            "Sentenza_Z18_1180_2019",
+            "2019-03-14",
+        ),
         ("Sentenza del 02/05/2017 n. 77/3 -\nComm. Trib. Prov. Bari", "Sentenza_V14_77_2017", "2017-05-02"),
         (
             "Sentenza del 02/05/2024 n. 9 - Corte di giustizia tributaria di secondo grado della Toscana",
             "Sentenza_Z01_9_2024",
             "2024-05-02",
         ),
-        ("Ordinanza del 12/03/2020 n. 7080 - Corte di Cassazione - Sezione/Collegio 5", "Cassazione_7080_2020", "2020-03-12"),
+        (
+            "Ordinanza del 12/03/2020 n. 7080 - Corte di Cassazione - Sezione/Collegio 5",
+            "Cassazione_7080_2020",
+            "2020-03-12",
+        ),
         (
             "Un titolo\nUna massima, che cita Cass. n. 1/2010.\n(COMMISSIONE TRIBUTARIA REGIONALE della Lombardia, Sez. XI,\n"
             "Pres. Alfa, Est. Beta - Sent. n. 45 del 9 dicembre 2018, dep. il 7 gennaio 2019)",
             "Sentenza_V70_45_2019",
             "2019-01-07",
         ),
-        ("Titolo\nCassazione, Sez. trib., Ord. 3 marzo 2021 (14 ottobre 2020), n. 5800 - Pres. Alfa - Rel. Beta", "Cassazione_5800_2021", None),
+        (
+            "Titolo\nCassazione, Sez. trib., Ord. 3 marzo 2021 (14 ottobre 2020), n. 5800 - Pres. Alfa - Rel. Beta",
+            "Cassazione_5800_2021",
+            None,
+        ),
         ("Cass. civ., Sez. V, Ord., (data ud. 10/10/2019) 12/03/2020, n. 7080", "Cassazione_7080_2020", None),
         ("CTR Lazio, sez. 3, sentenza n. 12/2020", "Sentenza_Z18_12_2020", None),
         ("Cass. pen., Sez. III, 12/03/2020, n. 7080", None, None),
-        ("Civile Sent. Sez. U Num. 8500 Anno 2021\nData pubblicazione: 25/03/2021", "Cassazione_8500_2021", "2021-03-25"),
+        (
+            "Civile Sent. Sez. U Num. 8500 Anno 2021\nData pubblicazione: 25/03/2021",
+            "Cassazione_8500_2021",
+            "2021-03-25",
+        ),
         ("Penale Sent. Sez. 3 Num. 8500 Anno 2021", None, None),
-        ("ORDINANZA\nsul ricorso Numero di raccolta generale 31/2025\nData pubblicazione 25/11/2025", "Cassazione_31_2025", "2025-11-25"),
+        (
+            "ORDINANZA\nsul ricorso Numero di raccolta generale 31/2025\nData pubblicazione 25/11/2025",
+            "Cassazione_31_2025",
+            "2025-11-25",
+        ),
     ],
 )
 def test_other_headings(heading, name, filed_on):
-    identity = read_identity(f"{heading}\nSVOLGIMENTO DEL PROCESSO\nCome dice\nCass. n. 4/2019, Pres. A, Rel. B", "x.txt")
+    identity = read_identity(
+        f"{heading}\nSVOLGIMENTO DEL PROCESSO\nCome dice\nCass. n. 4/2019, Pres. A, Rel. B", "x.txt"
+    )
     assert (identity.name, identity.filed_on) == (name, filed_on and date.fromisoformat(filed_on))
 
 
 @pytest.mark.parametrize(
-    "file_name", ["snciv2025500642O.txt", "_20251120_snciv@s50@a2025@n00642@tO.clean.pdf", "Cassazione_642_2025 (1).txt"]
+    "file_name",
+    ["snciv2025500642O.txt", "_20251120_snciv@s50@a2025@n00642@tO.clean.pdf", "Cassazione_642_2025 (1).txt"],
 )
 def test_a_ruling_goes_by_its_file_unless_its_text_says_otherwise(file_name):
     cover = "ORDINANZA\nsul ricorso proposto da A\navverso SENTENZA di\nCOMM.TRIB.REG. LAZIO n. 4/2020\n"

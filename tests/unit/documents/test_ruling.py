@@ -63,7 +63,8 @@ def test_appeals(ruling, appellant, winner, result):
 
 
 @pytest.mark.parametrize(
-    "ruling", ["in parziale riforma, riduce le sanzioni", "accoglie l'appello limitatamente all'IRAP. Conferma nel resto"]
+    "ruling",
+    ["in parziale riforma, riduce le sanzioni", "accoglie l'appello limitatamente all'IRAP. Conferma nel resto"],
 )
 def test_a_partial_reversal_has_no_winner(ruling):
     assert read(ruling, 2, T)[:3] == (O, "quashed", True)
@@ -72,22 +73,70 @@ def test_a_partial_reversal_has_no_winner(ruling):
 @pytest.mark.parametrize(
     ("ruling", "appellant", "winner", "result", "in_part"),
     [
-        ("rigetta il ricorso e condanna il ricorrente a pagare 1.000 euro alla cassa delle ammende", T, A, "upheld", False),
-        ("dichiara inammissibile il ricorso. Dà atto della sussistenza dei presupposti, se accolto", A, T, "upheld", False),
+        (
+            "rigetta il ricorso e condanna il ricorrente a pagare 1.000 euro alla cassa delle ammende",
+            T,
+            A,
+            "upheld",
+            False,
+        ),
+        (
+            "dichiara inammissibile il ricorso. Dà atto della sussistenza dei presupposti, se accolto",
+            A,
+            T,
+            "upheld",
+            False,
+        ),
         ("dichiara inammissibile il primo motivo e rigetta il secondo", T, A, "upheld", False),
-        ("accoglie il primo motivo, assorbiti gli altri; cassa la sentenza e rinvia alla Corte", T, T, "quashed", False),
+        (
+            "accoglie il primo motivo, assorbiti gli altri; cassa la sentenza e rinvia alla Corte",
+            T,
+            T,
+            "quashed",
+            False,
+        ),
         ("accoglie il secondo motivo di ricorso, rigettato il primo; cassa e rinvia", A, A, "quashed", True),
         ("rigetta il primo motivo, accoglie il secondo, cassa la sentenza impugnata", A, A, "quashed", True),
         ("accoglie il ricorso nei limiti di cui in motivazione, cassa e rinvia", T, T, "quashed", True),
-        ("accoglie il ricorso, cassa e, decidendo nel merito, rigetta il ricorso della società", A, A, "quashed", False),
-        ("accoglie il ricorso, cassa e, decidendo nel merito, rigetta l'originaria domanda di rimborso", A, A, "quashed", False),
+        (
+            "accoglie il ricorso, cassa e, decidendo nel merito, rigetta il ricorso della società",
+            A,
+            A,
+            "quashed",
+            False,
+        ),
+        (
+            "accoglie il ricorso, cassa e, decidendo nel merito, rigetta l'originaria domanda di rimborso",
+            A,
+            A,
+            "quashed",
+            False,
+        ),
         ("accoglie il ricorso, cassa e, decidendo nel merito, rigetta l'appello dell'Ufficio", T, T, "quashed", False),
         ("accoglie il ricorso, cassa senza rinvio e dichiara inammissibile l'appello", T, T, "quashed", False),
-        ("accoglie il ricorso; cassa la sentenza impugnata e rinvia alla Corte della Regione Lazio", T, T, "quashed", False),
+        (
+            "accoglie il ricorso; cassa la sentenza impugnata e rinvia alla Corte della Regione Lazio",
+            T,
+            T,
+            "quashed",
+            False,
+        ),
         ("rigetta il ricorso principale, accoglie l'incidentale, cassa e rinvia", T, A, "quashed", True),
-        ("accoglie il primo motivo del ricorso incidentale, assorbito il ricorso principale; cassa", A, T, "quashed", False),
+        (
+            "accoglie il primo motivo del ricorso incidentale, assorbito il ricorso principale; cassa",
+            A,
+            T,
+            "quashed",
+            False,
+        ),
         ("accoglie il ricorso principale e quello incidentale, cassa e rinvia", T, O, "quashed", False),
-        ("rigetta il ricorso principale e dichiara assorbito il ricorso incidentale condizionato", A, T, "upheld", False),
+        (
+            "rigetta il ricorso principale e dichiara assorbito il ricorso incidentale condizionato",
+            A,
+            T,
+            "upheld",
+            False,
+        ),
         ("pronunciando sul ricorso, dichiara la nullità dell'intero giudizio, cassa e rinvia", A, O, "quashed", False),
         ("dichiara estinto il giudizio. Condanna la ricorrente alle spese", A, O, "ended", False),
         ("dichiara inammissibile il ricorso per sopravvenuta carenza di interesse", T, O, "ended", False),
