@@ -40,7 +40,8 @@ _PATTERNS: tuple[tuple[Act | None, str], ...] = (
     # "il motivo con cui l'Ufficio lamenta ... è infondato"
     ("verdict", "GROUND .{0,4}? with (?: that | the which ) .{0,60}? JUDGED"),
     # "con il secondo motivo"
-    ("ground", "with (?: the [^oblique of]{0,2}? | [first according]? ) (?: [ground charge] | means of appeal )"),
+    ("ground", "with (?: the [^oblique of]{0,2}? )? (?: [ground charge] (?!added) | means of appeal )"),
+    ("ground", "with [first according] [ground charge]"),
     # "secondo l'Ufficio", "ad avviso della ricorrente"
     ("claim", "(?: according the? (?:plea of)? | opinion of | (?<=in_the) plea of ) PARTY"),
     ("finding", "(?: according the | opinion of | (?<=in_the) plea of ) LOWER"),
@@ -51,7 +52,10 @@ _PATTERNS: tuple[tuple[Act | None, str], ...] = (
     (None, "[as if rightly wrongly not] oneself? [has is]? [claims says used_to_say claimed]"),
     # "l'appellante deduce", "sostiene l'Ufficio", "si lamenta", "viene dedotta"
     ("claim", "SUBJECT PARTY GAP{0,12}? (?: CLAIMS | SAYS (?! GAP{0,3} bench ) )"),
-    ("claim", "(?: CLAIMS | SAYS ) [^that of oblique bench]{0,4}? PARTY | oneself [claims charge] | is claimed"),
+    (
+        "claim",
+        "(?: CLAIMS | SAYS ) [^that of oblique on in_the bench]{0,6}? PARTY | oneself [claims charge] | is claimed",
+    ),
     # "i primi giudici hanno ritenuto"
     ("finding", "SUBJECT LOWER (?: (?!decision) GAP ){0,8}? SAYS (?![rightly wrongly])"),
     ("finding", "SUBJECT LOWER GAP{0,2}? CLAIMS"),
@@ -117,7 +121,7 @@ class Wording:
     def main_cue(self, *acts: Act) -> Cue | None:
         """The first, unless it is a report inside a condition, another's clause or the account of a precedent."""
         cue = self.first(*acts)
-        if cue and cue.act in ("claim", "finding") and self._has("... that | [if rightly supreme]", cue.word):
+        if cue and cue.act in ("ground", "claim", "finding") and self._has("... that | [if rightly supreme]", cue.word):
             return None
         return cue
 

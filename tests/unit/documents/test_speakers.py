@@ -21,16 +21,17 @@ MARKS = {"C": "court", "P": "party", "L": "lower_court"}
 
 FACTS = [
     "L'avviso è emesso ai sensi dell'<P>.",
-    "La società eccepiva la violazione dell'<P>. La CTP accoglieva il ricorso in base all'<L>. Manca la prova voluta dall'<L>.",
+    "La società eccepiva la violazione dell'<P>. La CTP accoglieva il ricorso in base all'<L>. Vale l'<L>.",
     "I primi giudici hanno ritenuto applicabile l'<L>. Propone appello l'Ufficio. L'atto rispetta l'<P>.",
     "La società ricorreva ex <P> alla Commissione provinciale, che respingeva il ricorso in forza dell'<L>.",
     "L’appellante lamenta che i primi giudici hanno ritenuto applicabile l'<P>.",
     "L'Ufficio propone appello. Erroneamente la C.T.P. ha ritenuto applicabile l'<P>.",
     "Secondo il giudice di prime cure vale l'<L>. Ad avviso della contribuente vale invece l'<P>.",
+    "La CTP rigettava il ricorso: «L'atto è valido. La società invoca l'<L>». L'appellante invoca l'<P>.",
 ]
 REASONS = [
     "L'appellante deduce la violazione dell'<P>. La norma da applicare è l'<C>.",
-    "Sostiene, invece, l’Agenzia che vale l'<P>. Evidenzia, inoltre, che lo conferma l'<P>. Osserva il Collegio che vale l'<C>.",
+    "Sostiene l’Agenzia che vale l'<P>. Evidenzia, poi, che vale l'<P>. Osserva il Collegio che vale l'<C>.",
     "La ricorrente invoca l'<P>. L'atto sarebbe nullo per l'<P>. L'onere è regolato dall'<C>.",
     "La ricorrente invoca l'<P>, ma il caso ricade nell'<C>.",
     "La ricorrente invoca l'<P>. Lo impone l'<P>. L'eccezione è infondata. Vale l'<C>.",
@@ -47,6 +48,9 @@ REASONS = [
     "I primi giudici hanno ritenuto applicabile l'<L>. Il caso ricade nell'<C>.",
     "Correttamente i primi giudici hanno ritenuto applicabile l'<C>.",
     "Violazione dell'<C>\nCon il secondo motivo la società invoca l'<P>.",
+    "Si è già deciso che “il termine è perentorio. Il ricorrente invoca a torto l'<C>”.",
+    "La società invoca «il termine. Vale l'<C>. Si legge che «il termine è perentorio».",
+    "Con i motivi aggiunti si estende la domanda, come consente l'<C>.",
 ]
 GROUNDS = """1. Con il primo motivo si deduce la violazione dell'<P>. La notifica è regolata dall'<P>.
 2. Con la seconda censura l'Agenzia denuncia la violazione dell'<P>, ma anche dell'<P>. Il termine è quello dell'<P>.
@@ -101,11 +105,11 @@ def test_the_cassazione_restates_each_ground_before_it_answers(saved):
         "L'appello è fondato.",
         "Il Collegio, letti gli atti, passa al merito.",
         "Giova ricordare la regola.",
-        "Chiede la riforma.",
+        "La società chiede la riforma.",
     ],
 )
 def test_with_no_heading_the_reasons_start_when_the_court_speaks_or_the_pleadings_end(opening):
-    check(UNDIVIDED.format(opening=opening).replace("Chiede la riforma.", "La società chiede la riforma."))
+    check(UNDIVIDED.format(opening=opening))
 
 
 def test_a_closing_verdict_does_not_make_facts_of_the_reasons():
