@@ -1,6 +1,7 @@
 """What is personal in a judgment, and its masking."""
 
-from judgments_dagster.privacy.codes import mask
 from judgments_dagster.privacy.masker import UNMASKED, Masker, find_masker, without_padding
+
+mask = Masker().text
 
 __all__ = ["UNMASKED", "Masker", "find_masker", "mask", "without_padding"]

@@ -1,37 +1,114 @@
-"""Masks the personal data that the portal leaves in clear. Names are not detected."""
+"""Finds tax codes, VAT numbers, IBANs and e-mail addresses, however they are spaced or broken."""
 
 import re
+import string
+from collections.abc import Iterator
+from itertools import accumulate
 
-_TAX_CODE = r"[A-Z]{3} ?[A-Z]{3} ?[\dLMNP-V]{2}[ABCDEHLMPRST][\dLMNP-V]{2} ?[A-Z][\dLMNP-V]{2}\d ?[A-Z]"
-_IBAN = r"(?:IT|SM) ?\d\d ?[A-Z](?:\s?\d){10}(?:\s?[A-Z\d]){12}|[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}[A-Z\d]{0,3}"
-_CODES = re.compile(
-    rf"(?<![A-Z\d])(?:{_TAX_CODE}|(?P<iban>{_IBAN})|(?:IT ?)?(?P<vat>\d{{11}}))(?![A-Z\d])", re.IGNORECASE | re.ASCII
+from judgments_dagster.privacy.patterns import Pattern, Span
+
+_GAP = r"[.\-\xad\u200b\u2010-\u2013\ufffe]?+\s*+"
+_PIECE = re.compile(r"[A-Za-z\d]+")
+_ENDS = r"(?![A-Za-z\d])"
+
+# In an omocode, which tells apart two people with one code, letters stand for some or all of the digits.
+_FIGURE = r"[\dLMNP-V]"
+_TAX_CODE_REST = _GAP + _GAP.join(
+    [*["[A-Z]"] * 5, _FIGURE, _FIGURE, "[ABCDEHLMPRST]", "[0-7LMNP-T]", _FIGURE, "[A-Z]", *[_FIGURE] * 3, "[A-Z]"]
 )
-_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]+(?:\.[\w-]+)+")
-_VAT_LABEL = re.compile(r"(?:iva|p\.\s?i|c\.?\s?f|fisc(?:ale)?)\b\W{0,4}(?:n\W{0,3})?$", re.IGNORECASE)
-# Every code has one of these runs. Looking for them first skips most texts at little cost.
-_HINT = re.compile(r"\d(?:\d{10}|\d\s?[A-Za-z]\s?\d|[A-Za-z]\b|\d \w{4} |\d[A-Za-z]{4})")
+_TAX_CODE = Pattern(rf"[A-Z](?<![A-Z\d].){_TAX_CODE_REST}{_ENDS}")
+_TAX_CODE_IN_ANY_CASE = Pattern(rf"(?ai)\b[A-Z]{_TAX_CODE_REST}{_ENDS}")
+_GLUED_TAX_CODE = Pattern(r"(?ai)[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]")  # "CFAAABBB80A01H501Uresidente"
+_USUAL_BREAKS = {3, 6, 8, 9, 11, 12, 15, 16}  # AAA BBB 80 A 01 H 501 U
+
+# These start at a digit and look back, since a pattern that starts at any letter is ten times slower.
+_IBAN = Pattern(rf"\d(?:(?<=[A-Za-z]{{2}}\d)|(?<=[A-Za-z]{{2}}[\s.-]\d))\d(?:{_GAP}[A-Za-z\d]){{11,30}}")
+_ITALIAN_IBAN = Pattern(rf"(?i)(?:IT|SM){_GAP}\d\d{_GAP}[A-Z](?:{_GAP}\d){{10}}(?:{_GAP}[A-Z\d]){{12}}")
+_VAT = Pattern(rf"\d(?<!\d\d)(?:{_GAP}\d){{10}}{_ENDS}")
+_VAT_LABEL = Pattern(r"(?i)(?:\bp\.?\s?iva|partita\s+iva|\bp\.\s?i|\bc\.?\s?f|fisc(?:ale)?)\W{0,4}(?:n\W{0,3})?$")
+_COUNTRY = Pattern(r"\bIT[\s.-]?$")
+
+_BREAK = r"[^\S\n]*\n\s*"
+_MAILBOX = Pattern(
+    # The end of the line before belongs to it if it looks like part of an address: "z.", "z.inven", "inven-".
+    rf"(?<![\w.+-])(?:(?:[a-z\d]+[._-])+(?:[a-z\d]{{2,}})?{_BREAK}|\w+\s[._]\s|[a-z]\.\s|\w+\s+(?=[._]))*"
+    r"[\w.+-]{1,64}\s*$"
+)
+_DOMAIN = Pattern(
+    rf"\s*(?:(?:[\w-]+(?:\s?\.\s*|{_BREAK}\.?)){{1,6}}?(?<=[.\s])(?<!\w\s)(?:it|com|org|net|eu|info|example)\b(?![.-]\w)"
+    rf"|[\w-]+(?:\s?\.\s*|{_BREAK}[\w-]*\.)[\w-]+(?:\.[\w-]+)*)"
+)
+
+_SHAPES = bytes.maketrans((string.ascii_letters + string.digits).encode(), b"a" * 52 + b"9" * 10)
+_SEPARATORS = b" \t\r\n\f.-"
 
 
-def mask(text: str) -> str:
-    """Stars over tax codes, VAT numbers, IBANs and e-mail addresses. The length stays, so offsets hold."""
+def find_codes(text: str) -> Iterator[Span]:
+    # The text as "aaa99a", with and without its separators, rules most patterns out at little cost.
+    shape = text.encode("ascii", "ignore").translate(_SHAPES)
+    packed = shape.translate(None, _SEPARATORS)
+    if b"aaaaaa99a99a" in packed or b"aaaaaa9" in shape:
+        yield from (code.span() for code in _GLUED_TAX_CODE.finditer(text))
+        yield from _tax_codes(_TAX_CODE_IN_ANY_CASE, text)
+    yield from _tax_codes(_TAX_CODE, text)
+    if b"9" * 10 in packed:
+        yield from _ibans(text)
+        yield from _vat_numbers(text)
     if "@" in text:
-        text = _EMAIL.sub(lambda match: "*" * len(match[0]), text)
-    pieces, done = [], 0
-    for hint in _HINT.finditer(text):
-        for code in _CODES.finditer(text, max(done, hint.start() - 20), hint.end() + 45):
-            if code.start() <= hint.start() < code.end() and _is_personal(code):
-                pieces += [text[done : code.start()], "*" * len(code[0])]
-                done = code.end()
-    return "".join([*pieces, text[done:]])
+        yield from _addresses(text)
 
 
-def _is_personal(code: re.Match[str]) -> bool:
-    """Check digits tell these from the numbers of notices."""
-    if vat := code["vat"]:
-        doubled = (sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(vat))
-        return sum(doubled) % 10 == 0 or bool(_VAT_LABEL.search(code.string, max(0, code.start() - 20), code.start()))
-    if iban := code["iban"]:
-        compact = "".join(iban.split()).upper()
-        return compact[:2] in ("IT", "SM") or int("".join(str(int(c, 36)) for c in compact[4:] + compact[:4])) % 97 == 1
-    return True
+def _tax_codes(pattern: Pattern, text: str) -> Iterator[Span]:
+    place = 0
+    while code := pattern.search(text, place):
+        if _is_tax_code(_PIECE.findall(code[0])):
+            yield code.span()
+        place = code.start() + 1
+
+
+def _is_tax_code(pieces: list[str]) -> bool:
+    """Words and figures can fall into the same shape, so the odder the spacing, the more is asked."""
+    from stdnum.it import codicefiscale
+
+    code = "".join(pieces)
+    is_usual = len(pieces) <= 2 or set(accumulate(map(len, pieces))) <= _USUAL_BREAKS
+    if code.isalpha():
+        return code.isupper() and (is_usual or codicefiscale.is_valid(code))
+    return is_usual or code.isupper() or codicefiscale.is_valid(code)
+
+
+def _ibans(text: str) -> Iterator[Span]:
+    place = 0
+    while rest := _IBAN.search(text, place):
+        start = rest.start() - (2 if text[rest.start() - 1].isalpha() else 3)
+        if italian := _ITALIAN_IBAN.match(text, start):
+            yield italian.span()
+        elif text[start : start + 2].isupper() or text[start + 2].isdigit():
+            from stdnum import iban
+
+            pieces = list(_PIECE.finditer(text, start, rest.end()))
+            for piece, code in zip(pieces, accumulate(piece[0] for piece in pieces), strict=True):
+                if len(code) >= 15 and iban.is_valid(code, check_country=False):
+                    yield start, piece.end()
+        place = rest.start() + 2
+
+
+def _vat_numbers(text: str) -> Iterator[Span]:
+    """A label or the check digit tells them from the numbers of notices."""
+    from stdnum import luhn
+
+    for number in _VAT.finditer(text):
+        start = number.start()
+        if country := _COUNTRY.search(text, max(0, start - 4), start):
+            yield country.start(), number.end()
+        elif _VAT_LABEL.search(text, max(0, start - 25), start) or (
+            number[0].isdigit() and not text[start - 1 : start].isalpha() and luhn.is_valid(number[0])
+        ):
+            yield number.span()
+
+
+def _addresses(text: str) -> Iterator[Span]:
+    for at in re.finditer("@", text):
+        mailbox = _MAILBOX.search(text, max(0, at.start() - 120), at.start())
+        if mailbox and (domain := _DOMAIN.match(text, at.end(), at.end() + 160)):
+            yield mailbox.start(), domain.end()

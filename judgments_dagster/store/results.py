@@ -1,5 +1,7 @@
 """Reads filtered issues back, for exports and pages."""
 
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -16,6 +18,7 @@ from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.verification import Verdict
 from judgments_dagster.verification.masking import masked_issues, masked_verdicts
 
+_ESCAPE = re.compile(r"\\(?:u00..|[^u])")  # of JSON
 COLUMNS = f"""j.id, j.name, j.court, j.number, j.year, j.filed_on, {MASKER} as masker,
     (select cast(jsonb_build_object('extractor', e.extractor,
         'issues', coalesce(jsonb_agg(i.data order by i.place), '[]')) as text)
@@ -92,7 +95,7 @@ def _with_outcome(judgments: Iterator[Stored], outcome: str | None) -> Iterator[
 def from_row(row: Row, *, masked: bool) -> StoredIssues:
     extraction = Extraction.model_validate_json(row.extraction)
     issues, masker = main_first(extraction.issues), masker_of(row.masker, masked=masked)
-    if masker.text(as_prose := row.extraction.replace("\\n", "\n")) != as_prose:
+    if masker.may_change(_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), row.extraction)):
         issues = masked_issues(issues, masker)
     metadata = {name: getattr(row, name) for name in ("subject", "value_eur", "portal_outcome", "link")}
     identity = Identity(row.court, row.number, row.year, row.filed_on)

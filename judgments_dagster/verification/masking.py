@@ -4,15 +4,13 @@ from judgments_dagster.issues import Issue
 from judgments_dagster.privacy import Masker
 from judgments_dagster.verification.verdict import Verdict
 
-_CODES_ONLY = Masker()
 
-
-def masked_issues(issues: list[Issue], masker: Masker = _CODES_ONLY) -> list[Issue]:
+def masked_issues(issues: list[Issue], masker: Masker) -> list[Issue]:
     masked = [issue.rewrite_prose(lambda _, prose: masker.prose(prose)) for issue in issues]
     for issue in masked:
         issue.references = [r.model_copy(update={"ref": masker.prose(r.ref)}) for r in issue.references]
     return masked
 
 
-def masked_verdicts(verdicts: list[Verdict], masker: Masker = _CODES_ONLY) -> list[Verdict]:
+def masked_verdicts(verdicts: list[Verdict], masker: Masker) -> list[Verdict]:
     return [v.model_copy(update={"text": masker.prose(v.text), "reason": masker.prose(v.reason)}) for v in verdicts]

@@ -1,0 +1,98 @@
+"""What the words around a name say of it. Each takes folded words, as `words_before` and `words_after` give them."""
+
+import re
+from functools import cache
+
+from judgments_dagster.privacy.patterns import Pattern
+
+_PUNCTUATION = '.,:;()"«»“”-'
+_LAST_WORD = re.compile(r"[ '(\"«“]")
+
+# Whatever follows one of these is a person's name.
+_TITLES = """sig sigg sig.ra sig.na sig.ri sig.re sigg.ri sigg.re sig.r sigra signor signora signore signori signorina
+    avv avv.ti avv.to avv.ta avv.ssa avvocato avvocata avvocati dott dott.ssa dott.sa dott.ri dottor dottore
+    dottoressa dr dr.ssa ssa rag ragionier ragioniere geom geometra ing ingegner ingegnere arch architetto prof
+    prof.ssa professor notaio notar cuius defunto defunta"""
+# These are said of firms too, and may end a clause.
+_ROLES = """contribuente contribuenti ricorrente ricorrenti controricorrente appellante appellanti appellato appellata
+    resistente intimato intimata socio socia soci socie accomandante accomandatario accomandataria amministratore
+    amministratrice amministratori rappresentante liquidatore liquidatrice curatore curatrice titolare erede eredi
+    coerede coeredi coniuge coniugi moglie marito figlio figlia figli figlie padre madre genitori fratello sorella
+    fratelli sorelle f.lli nipote zio zia suocero suocera cognato cognata convivente vedova dipendente teste testimone
+    portiere custode commercialista consulente perito difensore venditore venditrice venditori acquirente acquirenti
+    donante donatario donataria locatore locatori conduttore proprietario proprietaria comproprietario usufruttuario
+    usufruttuaria debitore debitrice fallito tutore individuale prestanome"""
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    return dict.fromkeys(_ROLES.split(), "role") | dict.fromkeys(_TITLES.split(), "title")
+
+
+def introduction(word_before: str) -> str | None:
+    """ "title", "role" or None, from the one word before a name."""
+    word = _LAST_WORD.split(word_before)[-1]
+    kind = _kinds().get(word.rstrip(_PUNCTUATION))
+    # After "il contribuente." a new sentence starts.
+    return kind if word[-1:].isalpha() or (word[-1:] == "." and kind == "title" and len(word) < 6) else None
+
+
+# "eredi di", "s.n.c. di", "legale rappresentante pro tempore,"
+INTRODUCED = Pattern(
+    r"\b(?:(?:co)?ered[ei]|eredita|successione|decesso|morte|figli[oae]?|moglie|marito|coniuge|vedova|madre|padre"
+    r"|fratello|sorella|persona|mani|s\.? ?n\.? ?c\.?|s\.? ?a\.? ?s\.?|tut(?:ore|rice)) (?:di|del|della)(?: fu)?$"
+    r"|\b(?:tempore|p\.t\.|rappresentante|(?:amministratore|socio) (?:unico|delegato|di fatto)|soci[oa]?|eredi)[,:]?$"
+    r"|\b(?:difes[oaie]|rappresentat[oaie]|assistit[oaie]) da:?$|\bditta(?: individuale)?$"
+)
+# The place of a party on the cover.
+PARTY = Pattern(
+    r"(?:\b(?:propost[oaie]|promoss[oa]) da(?:l+[ae']? ?(?:appellante|ricorrente|contribuente)?)?|\bcontro(?:parte)?"
+    r"|\bconfronti di|(?:ricorrent|intimat)[eoai] ?-? e|\bnonche'?(?: da)?|\btra) ?:?(?: -)?$"
+)
+# ", nata a", "(C.F.", ", rappresentato e difeso", "& C."
+DESCRIBED = Pattern(
+    r"[,( -]*(?:nat[oa] (?:ad?|il|in)\b|resident[ei]\b|decedut[oa]|in proprio|c\.? ?f\b|cod(?:\.|ice) ?fisc|cf_"
+    r"|[a-z]{3} ?[a-z]{3} ?\d\d[a-z]\d\d|& ?c\b|e c\.|(?:rappresentat|difes)[oi]\b|(?<=, )(?:elettivamente )?domiciliat[oi]"
+    r"|(?:quale|(?:in|nella(?: sua)?) qualita'? di) (?:ex )?(?:ered|coered|soci[oa]\b|titolar|legale|amministrat|liquidat))"
+)
+FIRM = Pattern(
+    r"[, ]*(?:s\.? ?(?:r\.? ?l|p\.? ?a|n\.? ?c|a\.? ?s|c\.? ?(?:a\.? ?)?r\.? ?l|c\.? ?p\.? ?a)|soc(?:\.|ieta)|coop|onlus|ltd"
+    r"|gmbh|b\.?v|s\.a|group|holding|costruzioni|immobiliare|servi[cz]|in persona d|in liquidazione|con sede)"
+)
+
+_OFFICE = r"presidente|consiglier[ea]|relat(?:ore|rice)|giudice|estensore|cons\.|rel\.|est\.|pres\."
+_JUDGE_BEFORE = Pattern(
+    rf"\b(?:{_OFFICE}|(?:procurat\w+|proc\.) gen(?:erale|\.)|p\.[mg]\.|pubblico ministero|dello stato|magistrat[oi]"
+    r"|cancelliere|segretario)(?: titolare| monocratico| unico| ausiliario| aggiunto| on\.| f\.f\.)?"
+    r"(?:[ ,:(-]|dott\w*\.?|dr\.?|\bssa|avv\.|prof\.)*$"
+)
+_JUDGE_AFTER = Pattern(rf"[-,( ]*(?:{_OFFICE})(?! del(?:la|l'| c))")
+
+# "Comune di", "Tribunale di", "con sede in", "via", "legge"
+_PLACE_OR_THING = Pattern(
+    r"\b(?:(?:comun[ei]|provincia|provinciale|prov\.|regionale|citta'?|tribunale|appello|grado|c\.?t\.?[pr]\.?|c\.?g\.?t\.?"
+    r"|ufficio|entrate|dogane|finanza|sede|sezione|distaccata|staccata|foro|procura|prefettura|questura|commercio"
+    r"|territoriale|territorio|direzione|giudice|porto|aeroporto|universita|ospedale|agenzia|commissione|tributaria"
+    r"|compagnia|tenenza|filiale|stabilimento|catasto|d\.?p\.?|i+) d(?:i|el|ella)"
+    r"|(?:nat[oaie]|resident[ei]|residenza|sit[oaie]|ubicat[oaie]|sede|domiciliat[oaie]|trasferit[oaie]) ad?"
+    r"|\d{5}|in|via|viale|piazza|piazzale|corso|largo|vicolo|san|santa|sant'|legge|decreto|riforma|lodo|regione"
+    r"|ospedale|istituto|fondazione|universita|liceo|scuola|teatro|aeroporto|parrocchia)$"
+)
+# "sentenza Halifax", "C-255/02, Halifax", "Ferrazzini c. Italia"
+_CASE_BEFORE = Pattern(
+    r"(?:\b[ct] ?- ?\d+/\d\d(?: p)?|\b(?:sentenz[ae]|sent\.|caus[ae]|caso|pronuncia|arresto|affaire)"
+    r"|(?:edu|cgue|giustizia ue)\b.{0,40},|\w c\.)[ ,(\"«“]*$"
+)
+_CASE_AFTER = Pattern(
+    r"[\"»”]?(?:e a(?:\.|ltri) ?)?(?:(?:c[./]|contro|vs?\.) ?(?:italia|[a-z]+,? (?:\d|ric|c-))|[,( ]*(?:causa )?[ct] ?- ?\d+/\d\d)"
+)
+
+
+def is_judge(before: str, folded: str, end: int) -> bool:
+    """Or another officer of the court. An office after the name counts on the same line: "ROSSI MARIO, Presidente"."""
+    return bool(_JUDGE_BEFORE.search(before[-60:]) or _JUDGE_AFTER.match(folded[end : end + 80].partition("\n")[0]))
+
+
+def is_no_person(before: str, after: str) -> bool:
+    """A town, a street, an institution, an act or a cited case."""
+    return bool(_PLACE_OR_THING.search(before[-40:]) or _CASE_BEFORE.search(before) or _CASE_AFTER.match(after))

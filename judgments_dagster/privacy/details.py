@@ -1,0 +1,80 @@
+"""Finds birth dates, street addresses, number plates and telephone numbers."""
+
+from collections.abc import Iterator
+
+from judgments_dagster.privacy.patterns import Pattern, Span, occurrences, words_before
+
+_MONTH = r"(?:gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic)[a-z]*\.?"
+_DATE = rf"(?:\d\d?|primo)°?\s*(?:[./-]\s*\d\d?\s*[./-]|[./-]?\s*{_MONTH}\s*(?:[./-]|del)?)\s*'?\d{{2,4}}"
+_BIRTH = Pattern(
+    # "nata a Vallo della Lucania (SA) il 14 ottobre 1972", "nato il 3.2.1960", "data di nascita: 03/02/1960"
+    r"(?:nat[oaie](?:/a)?\s+(?:(?:ad?|in|nel|negli)\s+(?:[^\s\d;]+\s+){1,7}?)?(?:il\s+(?:giorno\s+)?|l'\s*|in\s+data\s+)?"
+    rf"|nascita\W+(?:(?:e|il|del|avvenuta|in|data)\W+){{0,3}})(?P<date>{_DATE})"
+)
+
+_STREETS = ("via", "v.le", "vic", "piazz", "p.z", "p.le", "corso", "c.so", "largo", "strada", "contrada", "c.da")
+_STREETS += ("loc.", "localita", "fraz", "lungo", "borgo", "salita", "traversa")
+_STREET = (
+    r"(?i:via(?:le)?|v\.le|vico(?:lo)?|piazz(?:a|ale|etta)|p\.zz?a|p\.le|corso|c\.so|largo|strada|contrada|c\.da"
+    r"|loc\.|localit[aà]'?|fraz(?:\.|ione)|lungo(?:mare|tevere|lago)|borgo|salita|traversa)"
+)
+_JOINING = r"(?:d[aei]|de[il]|dell[aeo]|degli|al|all[ae]|e)\s+|d(?:ell|all)?['’]\s*"
+_STREET_WORD = r"(?:[A-ZÀ-Ý][^\W\d_]*+(?!\w)[.'’]?)"
+_HOUSE_NUMBER = (
+    r",?\s*(?i:(?:al\s+)?(?:n(?:r|um)?[.°º]{0,2}|civico)\s*){0,2}\d{1,4}(?:\s?/\s?\w\b|[A-Za-z]\b)?(?![\w/]|[.,]\d)"
+)
+_ADDRESS = Pattern(
+    rf"{_STREET}(?:\s+|(?<=\.))(?:{_JOINING})?(?:\d\d?°?\s+)?{_STREET_WORD}"
+    rf"(?:(?:\s*(?:{_JOINING})?{_STREET_WORD}){{0,4}}?(?P<number>{_HOUSE_NUMBER})"
+    rf"|(?:(?<![a-z]{{3}}\.)[^\S\n]*{_STREET_WORD}){{0,2}})"
+)
+_ADDRESS_IN_LOWER_CASE = Pattern(
+    rf"(?:via|viale|vicolo|piazza)\s+(?:{_JOINING})?[a-zà-ù]+(?:\s+(?!(?:ne|da|de|a|i)l)[a-zà-ù]{{4,}})?{_HOUSE_NUMBER}"
+)
+_NO_STREET = Pattern(
+    r"via\s+(?:p\.?e\.?c|e?-?mail|fax|posta|internet|entratel|telematica|(?:princip|pregiudizi|incident|cautel|gener|giudizi)a[lr]e|preliminare|subordinata|esclusiva|presuntiva|induttiva|definitiva|provvisoria|solidale)\b"
+)
+_HOME = Pattern(r"\b(?:resid|risied|domicil|abita|dimor|indirizzo|sit[oaie]\b|ubicat|trasferit)")
+_PUBLIC_BODY = Pattern(r"(?:agenzia|ag\.|avvocatura|ministero|direzione|municip|\n\s*(?:comune|provincia|regione))")
+_PRIVATE_PLACE = Pattern(r'resid|abita|studio|immobil|\bsit[oaie]\b|notific|contribuent|ricorrent|\bcontro\b|[;"]')
+
+_PLATE_LETTER = "[A-HJ-NPR-TV-Z]"
+_PLATE = Pattern(rf"{_PLATE_LETTER}(?<![\w/-].){_PLATE_LETTER}\d{{3}}{_PLATE_LETTER}{{2}}(?![\w/])")
+_AFTER_PLATE_LABEL = Pattern(
+    r"\b(?:[a-z]{2}[\s.-]{0,2}\d{3}[\s.-]{0,2}[a-z]{2}|(?!il|al|di|da)[a-z]{2}[ -]?[a-z]?\d{5,6})\b"
+)
+_TELEPHONE = Pattern(
+    r"(?:tel(?:efon[oi]\w*)?|cell(?:ulare)?|fax)\W{1,3}(?:n\W{1,3})?(?P<number>\+?\d(?:[\s./-]?\d){7,12})"
+)
+
+
+def find_details(text: str, folded: str) -> Iterator[Span]:
+    for place in occurrences(folded, "nat", "nascita"):
+        if birth := _BIRTH.match(folded, place):
+            yield birth.span("date")
+    for place in occurrences(folded, *_STREETS):
+        if address := _address_at(text, folded, place):
+            yield address
+    yield from (plate.span() for plate in _PLATE.finditer(text))
+    for place in occurrences(folded, "targ", "tg"):
+        yield from (plate.span() for plate in _AFTER_PLATE_LABEL.finditer(folded, place, place + 80))
+    for place in occurrences(folded, "tel", "cell", "fax"):
+        if telephone := _TELEPHONE.match(folded, place):
+            yield telephone.span("number")
+
+
+def _address_at(text: str, folded: str, place: int) -> Span | None:
+    """Any street with a house number may be someone's home, unless it is given as a public body's."""
+    if _NO_STREET.match(folded, place):
+        return None
+    address = _ADDRESS.match(text, place)
+    if address is None:
+        address = _ADDRESS_IN_LOWER_CASE.match(text, place)
+        before = words_before(folded, place) if address else ""
+        return address.span() if address and _HOME.search(before[-40:]) else None
+    if not address["number"] and not _HOME.search(words_before(folded, place)):
+        return None
+    *_, body = None, *_PUBLIC_BODY.finditer(folded, max(0, place - 200), place)
+    if body and not _PRIVATE_PLACE.search(folded, body.end(), place):
+        return None
+    return place, address.end() - (text[address.end() - 1] == ".")
