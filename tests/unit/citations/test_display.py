@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from judgments_dagster.citations import Source, find_citations
 from judgments_dagster.citations.display import standard_form
+from judgments_dagster.citations.identifiers import read_identifier
 from judgments_dagster.citations.identify import identify
 from judgments_dagster.citations.tables import NAMED_ACTS, PLACES
 
@@ -75,3 +76,25 @@ def test_a_printed_citation_parses_back_to_itself(citation):
     assert [(found.id, str(found)) for found in find_citations(f"Si veda {printed}, che decide.")] == [
         (identify(*citation), printed)
     ]
+
+
+@given(st.tuples(acts, provisions) | st.tuples(others, st.just(())))
+def test_an_identifier_reads_back_to_itself(citation):
+    if identifier := identify(*citation):
+        assert identify(*read_identifier(identifier.lower())) == identifier
+
+
+@pytest.mark.parametrize(
+    ("written", "standard"),
+    [
+        ("ecli:it:cass:2021:9729", "Cass. n. 9729/2021"),
+        ("urn:nir:stato:legge:2000-07-27;212~art7", "art. 7 l. 212/2000"),
+        ("urn:nir:ministero:decreto:2014-11-28", "d.m. 28 novembre 2014"),
+        ("urn:nir:ministero:decreto:2014-13-28", None),
+        ("ECLI:IT:XYZ:2021:1", None),
+        ("urn:nir:stato:legge:2000;212~7", None),
+    ],
+)
+def test_identifiers_as_people_paste_them(written, standard):
+    cited = read_identifier(written)
+    assert (cited and standard_form(*cited)) == standard
