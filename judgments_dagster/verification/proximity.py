@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import cache
 
 from judgments_dagster.citations import Citation, Source
 from judgments_dagster.citations.case_law import Decisions
+from judgments_dagster.citations.consolidated import SHARED_NAMES
+from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.numbering import DATE, pattern, read_date
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.provisions import LATIN_SUFFIX
@@ -15,22 +18,36 @@ from judgments_dagster.text.lexicon import expand
 from judgments_dagster.verification.evidence import Evidence, Span
 from judgments_dagster.verification.wording import STOP_WORDS
 
-_NAME_REACH = 60  # characters from a type's name to its number
+_NAME_REACH = 80  # characters from a type's name to its number
 _ARTICLE_REACH = 100
 _COURT_REACH = 1200
-_OTHER_NUMBERED_THING = pattern(
-    r"(?:avvis[oi]|cartell[ae]|ricors[oi]|appell[oi]|r\.?\s?g\.?\s?[ra]?|prot|fattur[ae]|atto|pvc|verbale"
-    r"|dispositivo|ingiunzione"
-    r"|intimazione|istanza|procedimento|modello|ruolo)\b[^;()]{0,30}$"
+# The only words that may stand between a source's name and its number, apart from a place or an issuer.
+_FILLER = frozenset(
+    """
+    n nn nr num numero no ri ro del dell della di data dd in e ed v cfr s u un unite sez sezione sezioni civ civile pen
+    penale trib tributaria sent sentt sentenza sentenze ord ordinanza ordinanze decisione pronuncia con la le nella
+    causa c ue ce cee i ii iii iv vi vii
+    """.split()  # noqa: SIM905
 )
+_ISSUER = frozenset(("agenzia", "delle", "entrate", "dogane", "ade", "ministero", "ministeriale", "finanze", "mef"))
+_LOOK_ALIKE = str.maketrans("i1jtq9eo05", "llllggcccs")  # what a scan takes for one another
+_LONG_NAME = 8  # letters; no other word is within a slip of so long a name
+_TO_ITS_YEAR = r"""(?:
+    [17]?{year}                                                   # a scan drops the slash, or reads it as 1 or 7
+  | \s*[/\\|-]\s*(?:(?:\d\d?|[a-z])/)?(?:{year}|{short_year})     # 58/2020, 58/03/20
+  | (?:/[a-z])?(?:\W+(?:{between})\b){{0,7}}\W+(?:{day}{year})    # 58, depositata il 3 marzo 2020
+)(?![.,/]?\d)"""
+_BEFORE_A_DATE = "del|dell|anno|in|data|dd|dep|depositata|pubblicata|il"
+_DAY_AND_MONTH = r"(?:\d\d?\W{1,3}(?:\d\d?|[a-z]{3,9})\W{1,3})?"
 _DATE = pattern(rf"(?<!\d){DATE}")
 _ARTICLE = pattern(rf"\bar?t[a-z]{{0,6}}\W{{0,4}}(\d++)(?:\W{{0,3}}({LATIN_SUFFIX})\b)?")
 _WORD = pattern(r"[a-z]+|\d+")
+_CLAIMED_WORD = pattern(r"[a-z]{2,}|\d+(?:/\d+)?")
 
 
 def find_garbled_act(claim: Citation, evidence: Evidence) -> Span | None:
     for span in _numberings(claim.source, evidence):
-        if named := _type_before(SOURCE_TYPES[claim.source.type], evidence, span[0]):
+        if (named := _name_before(claim.source, evidence, span[0])) is not None:
             span = named, span[1]
             if found := find_article(claim.article, evidence, span) if claim.article else span:
                 return found
@@ -39,17 +56,16 @@ def find_garbled_act(claim: Citation, evidence: Evidence) -> Span | None:
 
 def find_garbled_decision(source: Source, evidence: Evidence) -> Span | None:
     for span in _numberings(source, evidence):
-        named = _type_before(SOURCE_TYPES[source.type], evidence, span[0])
+        named = _name_before(source, evidence, span[0])
         if named is not None and (not source.body or names_court(source, evidence, span)):
             return named, span[1]
         # One more member of a list that the parser lost track of.
         before = [c for cited in evidence.decisions.values() for c in cited if 0 < span[0] - c.end < 2 * _NAME_REACH]
-        if (
-            before
-            and (last := max(before, key=lambda cited: cited.end).source).type == source.type
-            and last.body == source.body
-        ):
-            return span
+        if last := max(before, key=lambda cited: cited.end, default=None):
+            between = _WORD.findall(evidence.folded, last.end, span[0])
+            is_listed = last.role == "authority" and all(word.isdigit() or word in _FILLER for word in between)
+            if is_listed and (last.source.type, last.source.body) == (source.type, source.body):
+                return span
     return None
 
 
@@ -61,31 +77,38 @@ def find_article(article: str, evidence: Evidence, act: Span) -> Span | None:
         owners = [cited for cited in evidence.acts if cited.start <= found.start() < cited.end]
         # "del d.lqs." reads as some other document, unless it is the very act that was found.
         is_elsewhere = not 0 <= act[0] - found.end() < 25
-        if all(c.from_context or not (c.id or (c.source.type == "other_document" and is_elsewhere)) for c in owners):
+        others = {*SHARED_NAMES, *(["other_document"] if is_elsewhere else [])}
+        if all(c.from_context or not (c.id or c.source.type in others) for c in owners):
             return min(found.start(), act[0]), max(found.end(), act[1])
     return None
 
 
 def find_words(claim: str, evidence: Evidence) -> Span | None:
     """All of an unreadable claim's words and numbers within a few lines: "decreto Cura Italia"."""
-    words = [
-        word
-        for word in _WORD.findall(unaccent(fold(claim)))
-        if word not in STOP_WORDS and (len(word) > 1 or word.isdigit())
-    ]
-    if len(words) < 2 or len(words) > 30:
+    words = [word for word in _CLAIMED_WORD.findall(unaccent(fold(claim))) if word not in STOP_WORDS]
+    if not 2 <= len(words) <= 30 or not any(map(str.isalpha, words)):
         return None
-    patterns = [re.compile(rf"(?<!\d)0*{word.lstrip('0')}(?!\d)" if word.isdigit() else rf"\b{word}") for word in words]
     reach = 60 + 2 * len(claim)
-    for anchor in max(patterns, key=lambda word: len(word.pattern.removeprefix(r"(?<!\d)0*"))).finditer(
-        evidence.folded
-    ):
-        found = [
-            word.search(evidence.folded, max(0, anchor.start() - reach), anchor.end() + reach) for word in patterns
-        ]
-        if all(found):
-            return min(match.start() for match in found if match), max(match.end() for match in found if match)
-    return None
+    patterns = [_as_written(word) for word in sorted(words, key=len, reverse=True)]
+
+    def spans() -> Iterator[Span]:
+        for anchor in patterns[0].finditer(evidence.folded):
+            found = [
+                word.search(evidence.folded, max(0, anchor.start() - reach), anchor.end() + reach) for word in patterns
+            ]
+            if all(found):
+                yield min(match.start() for match in found if match), max(match.end() for match in found if match)
+
+    return evidence.preferring_the_courts(spans())
+
+
+def _as_written(word: str) -> re.Pattern[str]:
+    if word.isalpha():
+        return re.compile(rf"\b{word}")
+    number, _, year = word.partition("/")
+    return re.compile(
+        rf"(?<!\d)0*{number.lstrip('0')}" + (_to_year(year, is_practice=True) if year else r"(?!\d)"), re.VERBOSE
+    )
 
 
 def names_court(source: Source, evidence: Evidence, span: Span) -> bool:
@@ -104,55 +127,68 @@ def year_is_mistyped(year: int, written: str) -> bool:
 
 
 def _numberings(source: Source, evidence: Evidence) -> Iterator[Span]:
-    """Where the number stands with its year, or an act's date stands, and is not something else's."""
+    """Where the number stands with its year as a citation's would, or an act's date stands."""
     text = evidence.folded
     if source.number and source.year:
-        number, year = source.number, source.year
-        if number not in text:
+        if source.number not in text:
             return
-        reach = 48 if SOURCE_TYPES[source.type].kind == "administrative_practice" else 28  # past the issuer's name
-        # A scan may drop the slash or read it as 1 or 7.
-        after = (
-            rf"(?<!\d)0*{number}(?:[17]?{year}|\s?[^\w\s]\s?(?:\d\d?/)?(?:{year}|{year % 100:02})"
-            rf"|\D.{{0,{reach}}}?(?<!\d){year})(?!\d)"
-        )
-        found = re.finditer(rf"{after}|(?<!\d){year}\D{{1,8}}{number}(?![\d/])", text, re.DOTALL)
+        number, year = re.escape(source.number), str(source.year)
+        to_year = _to_year(year, is_practice=SOURCE_TYPES[source.type].kind == "administrative_practice")
+        year_first = rf"(?<!\d){_DAY_AND_MONTH}{year}\W{{1,3}}n\W{{0,3}}{number}(?![.,/]?\d)"
+        found = re.finditer(rf"(?<![\d/_])(?<!\d[.,-])0*{number}{to_year}|{year_first}", text, re.VERBOSE)
         spans = [match.span() for match in found if not _DATE.fullmatch(match[0])]
     elif source.date:
         spans = [match.span() for match in _DATE.finditer(text) if read_date(match)[1] == source.date]
     else:
         return
-    for start, end in spans:
-        spoken_for = evidence.is_spoken_for(start) or evidence.is_spoken_for(end - 1)
-        if not spoken_for and not _OTHER_NUMBERED_THING.search(text, max(0, start - 45), start):
-            yield start, end
+    yield from (span for span in spans if not (evidence.is_spoken_for(span[0]) or evidence.is_spoken_for(span[1] - 1)))
 
 
-def _type_before(type_: SourceType, evidence: Evidence, position: int) -> int | None:
-    """Where a name of this type starts, or what a scan made of it, if it is the last one before the position."""
-    names = {"".join(words) for words in expand(type_.spellings)}
+def _to_year(year: str, *, is_practice: bool) -> str:
+    between = "|".join([_BEFORE_A_DATE, *(sorted(_ISSUER) if is_practice else ())])
+    return _TO_ITS_YEAR.format(year=year, short_year=year[-2:], between=between, day=_DAY_AND_MONTH)
+
+
+def _name_before(source: Source, evidence: Evidence, position: int) -> int | None:
+    """Where the source's name starts, or what a scan made of it, if only a citation's own words follow it."""
+    type_ = SOURCE_TYPES[source.type]
     lexicon = COURT_NAMES if type_.kind == "case_law" else ACT_NAMES
-    words = list(_WORD.finditer(evidence.folded, max(0, position - _NAME_REACH), position))
-    for index in reversed(range(len(words))):
-        start = words[index].start()
-        for written in ("".join(word[0] for word in words[index : index + length]) for length in (1, 2, 3)):
-            if (written in names and len(written) > 1) or (
-                len(written) > 3 and any(_resembles(written, name) for name in names)
-            ):
-                known = lexicon.match(evidence.folded, start)
-                other = (
-                    known
-                    and isinstance(known[0], SourceType)
-                    and known[0].key not in (type_.key, "decree")
-                    and known[1] >= words[min(index + 1, len(words) - 1)].end()
-                )
-                return None if other else start
+    start = max(0, position - _NAME_REACH)
+    before = _DATE.sub(lambda date: " " * len(date[0]), evidence.folded[start:position])
+    words = list(_WORD.finditer(before))
+    allowed = _FILLER | set(_WORD.findall(unaccent(fold(standard_form(Source(source.type, body=source.body))))))
+    allowed |= _ISSUER if type_.kind == "administrative_practice" else set()
+    for end in range(len(words), 0, -1):
+        for first in range(max(0, end - 3), end):
+            if _is_name_of(type_, [word[0] for word in words[first:end]]):
+                named = start + words[first].start()
+                # "d.l. gs." opens with the name of another type.
+                known = lexicon.match(evidence.folded, named)
+                is_other = known and isinstance(known[0], SourceType) and known[0].key not in (type_.key, "decree")
+                return None if known and is_other and known[1] >= start + words[end - 1].end() else named
+        word = words[end - 1][0]
+        is_a_section = type_.kind == "case_law" and word.isdigit() and len(word) < 3
+        if word not in allowed and not is_a_section:
+            break
     return None
 
 
-def _resembles(written: str, name: str) -> bool:
-    return (
-        abs(len(written) - len(name)) < 2
-        and written[0] == name[0]
-        and SequenceMatcher(None, written, name).ratio() >= 0.75
+def _is_name_of(type_: SourceType, words: list[str]) -> bool:
+    written = "".join(words)
+    if len(written) < 2 or any(len(word) > 1 and word in STOP_WORDS for word in (words[0], words[-1])):
+        return False
+    shape = written.translate(_LOOK_ALIKE)
+    return any(
+        written == name or (len(name) > 2 and shape == name.translate(_LOOK_ALIKE)) or _is_mistyped(written, name)
+        for name in _names(type_.spellings)
     )
+
+
+@cache
+def _names(spellings: str) -> set[str]:
+    return {"".join(words) for words in expand(spellings)}
+
+
+def _is_mistyped(written: str, name: str) -> bool:
+    is_close = len(name) >= _LONG_NAME and abs(len(written) - len(name)) < 2 and written[0] == name[0]
+    return is_close and SequenceMatcher(None, written, name).ratio() >= 0.87
