@@ -8,7 +8,7 @@ from itertools import accumulate
 from judgments_dagster.documents.furniture import FOOTER, REGISTRY_STAMP, SIGNATURE, WATERMARK, without_furniture
 from judgments_dagster.documents.stamps import Stamp, find_stamps
 from judgments_dagster.text.printable import UNPRINTABLE
-from judgments_dagster.text.typography import Hyphens, Plain, plain_letters
+from judgments_dagster.text.typography import Hyphens, Plain, plain_letters, rare_characters
 
 PAGE_NUMBER = re.compile(
     r"[-–\s]*(?:pag(?:ina)?\.?\s*)?(?P<page>\d{1,3})(?:\s*(?:di|/)\s*\d{1,3})?[-–\s]*", re.IGNORECASE
@@ -26,8 +26,7 @@ Lines = list[list[str]]  # of each page
 
 def join_pages(pages: list[str]) -> tuple[str, list[int]]:
     """The clean text, and the offset at which each page starts. Clean pages stay as they are."""
-    pages = [SIGNATURE.sub("", WATERMARK.sub("", plain_letters(UNPRINTABLE.sub(" ", page)))) for page in pages]
-    pages, heading = _without_stamps(pages)
+    pages, heading = _without_stamps([_legible(page) for page in pages])
     lines = _without_furniture([_lines(page) for page in pages])
     if heading:
         lines[0][:0] = heading
@@ -38,6 +37,11 @@ def join_pages(pages: list[str]) -> tuple[str, list[int]]:
 
 def without_stamp(text: str) -> str:
     return without_furniture(text)
+
+
+def _legible(page: str) -> str:
+    page = UNPRINTABLE.sub(" ", page) if UNPRINTABLE.search(rare_characters(page)) else page
+    return SIGNATURE.sub("", WATERMARK.sub("", plain_letters(page)))
 
 
 def _lines(page: str) -> list[str]:

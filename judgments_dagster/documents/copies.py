@@ -11,10 +11,11 @@ from judgments_dagster.documents.cleaning import PAGE_NUMBER
 from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.withdrawal import withdrawn as withdrawn
 from judgments_dagster.runtime.digest import digest
-from judgments_dagster.text.folding import NOT_A_WORD, fold, unaccent
-from judgments_dagster.text.typography import plain_letters
+from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.text.typography import plain_letters, rare_characters, without_ascii
 
 _SHARED_PAIRS = 0.85
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 # Neither a letter nor a digit, nor the mark that tells 10,00 from 1.000.
 _LAYOUT = re.compile(r"(?:(?!(?<=\d),\d)[\W_])+")
 _BROKEN_WORD = re.compile(r"(?<=[a-zà-ù])[-\xad] *\n\s*(?=[a-zà-ù])|\xad")
@@ -36,7 +37,11 @@ class Copy(NamedTuple):
 
 
 def wording_digest(text: str) -> str:
-    return digest(NOT_A_WORD.sub("", plain_letters(text).lower()))
+    """Of its letters and digits."""
+    letters = without_ascii(plain_letters(text).lower(), _ASCII_SIGNS)
+    for sign in set(rare_characters(letters)):
+        letters = letters if sign.isalnum() else letters.replace(sign, "")
+    return digest(letters)
 
 
 def compare(stored: Copy, arrived: Copy) -> Literal["same", "corrected", "different"]:

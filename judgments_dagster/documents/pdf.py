@@ -89,8 +89,11 @@ def _lines(text: str, text_page: pypdfium2.PdfTextPage, rotation: int) -> Iterat
             continue
         first = text.find(words[0], found.start())
         last = first + len(words) - 1
-        if (start := radians(first)) == radians(last):
-            yield angle(first) if start or rotation else 0, words
+        if not (rotation or radians(first) or radians(last)):
+            yield 0, words
+            continue
+        if (tens := angle(first)) == angle(last):
+            yield tens, words
             continue
         # PDFium may run a watermark into the line that was drawn before or after it.
         places = (index for index in range(first, last + 1) if not text[index].isspace())

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from datetime import date
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
 from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.documents.content import Content, content_of, ocr_tasks, read_content
+from judgments_dagster.documents.copies import wording_digest
 from judgments_dagster.documents.files import Complaint, File
 from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.identity import Identity, name_of, read_identity
 from judgments_dagster.documents.judgment import Judgment, structure
 from judgments_dagster.documents.pages import Pages
+from judgments_dagster.documents.partitions import partition_of
 from judgments_dagster.documents.recognition import refusal
 from judgments_dagster.documents.speakers import attribute
 from judgments_dagster.errors import BadInput, as_bad_input
@@ -25,6 +27,17 @@ _FILES_A_TASK = 6
 Result = TypeVar("Result")
 # Runs in the worker too, so it must be a module's own function.
 Interpreter = Callable[[File, Content], Result]
+
+
+class Reading(NamedTuple):
+    """All that the store needs to know of a file."""
+
+    content: Content
+    name: str
+    identity: Identity
+    partition: str
+    wording: str
+    refusal: str | None  # why it is not a court's decision
 
 
 def read_files(
@@ -62,6 +75,15 @@ def read_all(
             complain(file.path, str(result))
         else:
             yield file, result
+
+
+def as_reading(file: File, content: Content) -> Reading:
+    """Here and not with the stage, so that a worker starts without the database's libraries."""
+    text = content.text
+    identity = read_identity(text, file.name)
+    return Reading(
+        content, name_of(identity, text), identity, partition_of(identity), wording_digest(text), refusal(text)
+    )
 
 
 def as_document(file: File, content: Content) -> tuple[str, Identity, Judgment]:

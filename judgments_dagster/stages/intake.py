@@ -3,15 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
-from judgments_dagster.documents.content import Content
-from judgments_dagster.documents.copies import wording_digest
 from judgments_dagster.documents.files import File, Finder, exists
-from judgments_dagster.documents.identity import name_of, read_identity
-from judgments_dagster.documents.partitions import partition_of
-from judgments_dagster.documents.reader import read_files
-from judgments_dagster.documents.recognition import refusal
+from judgments_dagster.documents.reader import Reading, as_reading, read_files
 from judgments_dagster.errors import BadInput
 from judgments_dagster.runtime.workers import batched
 from judgments_dagster.stages.run import Run
@@ -24,11 +18,6 @@ from judgments_dagster.store.scope import Scope, add_to_selection, selected_path
 
 BATCH = 100
 STAGE = "raw_pdfs"
-
-
-class Reading(NamedTuple):
-    arrival: Arrival
-    refusal: str | None  # why it is not a court's decision
 
 
 class Intake:
@@ -85,7 +74,7 @@ class Intake:
             elif reading.refusal:
                 self._fail(file.path, f"{reading.refusal}; `judgments run --accept FILE` takes it all the same")
             else:
-                arrivals.append(reading.arrival)
+                arrivals.append(arrival_of(file, reading))
         with admission(self.run.store, self.stamps) as gate:
             ids = gate.admit(arrivals, self.scope.partitions)
         add_to_selection(self.run.store, self.scope, ids)
@@ -113,18 +102,15 @@ def failed_files(run: Run) -> set[str]:
     return run.shared("unreadable files", set)
 
 
-def as_reading(file: File, content: Content) -> Reading:
-    identity = read_identity(content.text, file.name)
-    name = name_of(identity, content.text)
-    arrival = Arrival(file, content, name, identity, partition_of(identity), wording_digest(content.text))
-    return Reading(arrival, refusal(content.text))
+def arrival_of(file: File, reading: Reading) -> Arrival:
+    return Arrival(file, reading.content, reading.name, reading.identity, reading.partition, reading.wording)
 
 
 def overruled(store: Store, readings: list[Reading | BadInput]) -> list[Reading | BadInput]:
     """Without the refusals of files that the user has accepted."""
-    refused = {one.arrival.content.file_hash for one in readings if isinstance(one, Reading) and one.refusal}
+    refused = {one.content.file_hash for one in readings if isinstance(one, Reading) and one.refusal}
     accepted = accepted_among(store, list(refused))
     return [
-        one._replace(refusal=None) if isinstance(one, Reading) and one.arrival.content.file_hash in accepted else one
+        one._replace(refusal=None) if isinstance(one, Reading) and one.content.file_hash in accepted else one
         for one in readings
     ]

@@ -2,10 +2,10 @@
 
 from judgments_dagster.documents.content import cleaned_again
 from judgments_dagster.documents.files import File, exists
-from judgments_dagster.documents.reader import read_files
+from judgments_dagster.documents.reader import Reading, as_reading, read_files
 from judgments_dagster.errors import BadInput, as_bad_input
 from judgments_dagster.runtime.workers import batched
-from judgments_dagster.stages.intake import BATCH, STAGE, Reading, as_reading, failed_files, overruled
+from judgments_dagster.stages.intake import BATCH, STAGE, arrival_of, failed_files, overruled
 from judgments_dagster.stages.run import Run
 from judgments_dagster.store.admission import admission
 from judgments_dagster.store.database import Row
@@ -37,7 +37,7 @@ class Renewal:
 
     def _reading(self, document: Row, read: Reading | BadInput | None) -> Reading | BadInput:
         """From the stored text, where the file is gone, has changed or can no longer be read."""
-        if isinstance(read, Reading) and read.arrival.content.file_hash == document.file_hash:
+        if isinstance(read, Reading) and read.content.file_hash == document.file_hash:
             return read
         try:
             content = content_of(document)
@@ -54,9 +54,9 @@ class Renewal:
             for document, reading in zip(documents, readings, strict=True):
                 if isinstance(reading, BadInput):
                     failed.append((document.path, document.judgment_id, str(reading)))
-                elif id_ := gate.renew(document.id, reading.arrival):
+                elif id_ := gate.renew(document.id, arrival_of(File(document.path, ""), reading)):
                     ids.append(id_)
-                    self.report.partitions.add(reading.arrival.partition)
+                    self.report.partitions.add(reading.partition)
                     cause = refusals[document.id] = reading.refusal and f"{reading.refusal}. {_KEPT_BACK}"
                     failed += [(document.path, id_, cause)] if cause else []
             set_refusals(gate.connection, refusals)

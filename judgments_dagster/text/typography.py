@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+_EVERYDAY = bytes(range(32, 127)).replace(b"`", b"\n")
 _INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff"
 _LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
 _MARKS = {"`": "\u0300", "ˋ": "\u0300", "´": "\u0301", "ˊ": "\u0301"}
@@ -77,8 +78,17 @@ def plain_letters(text: str) -> str:
     return Plain(text, _respellings(text)).text
 
 
+def rare_characters(text: str) -> str:
+    """All but ASCII's everyday ones. A pattern that needs a rare one gets through these far sooner than the text."""
+    return without_ascii(text, _EVERYDAY)
+
+
+def without_ascii(text: str, characters: bytes) -> str:
+    return text.encode(errors="surrogatepass").translate(None, characters).decode(errors="surrogatepass")
+
+
 def _respellings(text: str) -> Iterator[Edit]:
-    for odd in _ODD.finditer(text):
+    for odd in _ODD.finditer(text) if _ODD.search(rare_characters(text)) else ():
         start, end, character = odd.start(), odd.end(), odd[0]
         if character == "\r":
             yield Edit(start, end, "" if text.startswith("\n", end) else "\n")
