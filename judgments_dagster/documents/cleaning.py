@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from judgments_dagster.documents.furniture import FOOTER, REGISTRY_STAMP, SIGNATURE, WATERMARK, without_furniture
+from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.stamps import Stamp, find_stamps
+from judgments_dagster.text.furniture import FOOTER, REGISTRY_STAMP, SIGNATURE, WATERMARK
 from judgments_dagster.text.printable import UNPRINTABLE
 from judgments_dagster.text.typography import Hyphens, Plain, plain_letters, rare_characters
 

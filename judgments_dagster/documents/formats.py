@@ -12,8 +12,10 @@ MAX_SIGNATURES = 10  # one around the other
 _SIGNED_DATA = bytes.fromhex("06092a864886f70d010702")  # the identifier with which an envelope opens
 _BASE64_ENVELOPE = re.compile(rb"\s*(?:-----BEGIN [A-Z0-9 ]+-----\s*)?(M[A-Za-z0-9+/]{31}[A-Za-z0-9+/=\s]*)")
 _WEB_PAGE = re.compile(r"\s*<(?:[^>]*>\s*<){0,8}?(?:!doctype html|html|head|body|meta|div|p)\b", re.IGNORECASE)
+# What docx2python writes for a note's mark, a picture and a link, and before a note's number.
 _DOCX_MARKS = re.compile(
-    r"----(?:(?:foot|end)note\d+|media/[^\n]*?|Image alt text---->[^<]*<)-{0,4}|</?a\b[^>]*>|^(?:foot|end)note(?=\d+\))",
+    r"----(?:(?:foot|end)note\d+|\S+?\.\w+)----|----Image alt text---->[^<]*<"
+    r"|</?a\b[^>]*>|^(?:foot|end)note(?=\d+\))",
     re.MULTILINE,
 )
 _BLANK_LINES = re.compile(r"\n\s*\n")

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import raw as pdfium
 
-from judgments_dagster.documents.furniture import SIGNATURE, WATERMARK
 from judgments_dagster.documents.recognition import is_readable
 from judgments_dagster.errors import BadInput
+from judgments_dagster.text.furniture import SIGNATURE, WATERMARK
 
 MAX_PAGES = 500
 _LONGEST_STAMP = 800  # characters of text that may lie on a scan

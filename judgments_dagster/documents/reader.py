@@ -11,7 +11,6 @@ from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.documents.content import Content, content_of, ocr_tasks, read_content
 from judgments_dagster.documents.copies import wording_digest
 from judgments_dagster.documents.files import Complaint, File
-from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.identity import Identity, name_of, read_identity
 from judgments_dagster.documents.judgment import Judgment, structure
 from judgments_dagster.documents.pages import Pages
@@ -100,7 +99,7 @@ def as_decision(file: File, content: Content) -> tuple[str, Identity, Judgment]:
 
 def as_cited_text(file: File, content: Content) -> tuple[date | None, str, list[Citation]]:
     _, identity, judgment = as_document(file, content)
-    return identity.filed_on, content.text, attribute(judgment, find_citations(blank_furniture(content.text)))
+    return identity.filed_on, content.text, attribute(judgment, find_citations(content.text))
 
 
 def _read_each(files: list[File], interpret: Interpreter[Result]) -> list[Result | Pages | BadInput]:

@@ -61,7 +61,8 @@ def test_an_accepted_file_stays_accepted_until_it_changes(site, tmp_path):
     accept_files(site.store, [path])
     site.run(path)
     site.store.query("update documents set reader = 'earlier'")
-    assert site.run(path := path.rename(tmp_path / "moved.txt")).reports["raw_pdfs"].failed == 0
+    path = path.rename(tmp_path / "moved.txt")
+    assert site.run(path).reports["raw_pdfs"].failed == 0
     assert site.rows("select count(*), (select count(*) from failures) from judgments") == [(1, 0)]
     path.write_text(NOTES + "Il PIN è nel cassetto.", "utf-8")
     assert site.run(path).reports["raw_pdfs"].failed == 1

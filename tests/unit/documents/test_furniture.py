@@ -26,6 +26,7 @@ def stamped(lines):
     [
         f"      {WATERMARK}",
         "2 di 8",
+        "\n4\n",
         "   Pag. 2 di 8",
         " " * 40 + "2",
         "2\n\n--- Pagina 3 ---\n",
@@ -48,6 +49,7 @@ def test_furniture_breaks_no_sentence_of_a_text_file(furniture, line_end):
     "text",
     [
         "la legge n.\n212\ndel 2000",
+        "la legge n.\n\n212\n\ndel 2000",
         "sono 2 di 8 le fatture",
         "come rileva il\nCons. est. nella sua relazione",
         "(Numero di raccolta generale 123/2024\ndel 3 marzo)",

@@ -1,0 +1,55 @@
+"""Finds what a page adds to a text: the Cassazione's stamp and watermark, signatures, footers and page numbers."""
+
+import re
+from collections.abc import Iterator
+
+WATERMARK = re.compile(r"Corte di Cassazione\s*[-–]\s*copia non ufficiale")
+SIGNATURE = re.compile(r"Firmato Da:.{0,300}?Emesso Da:.{0,300}?Serial#: ?\w+")
+# One of the four lines of the Cassazione's stamp. It stands in the right margin, so nothing follows it on its line.
+REGISTRY_STAMP = re.compile(
+    r"(?:Numero (?:registro generale|sezionale|di raccolta generale) +\d+/\d{4}|Data pubblicazione +\d\d/\d\d/\d{4})"
+    r"(?=[ \t\r]*$)",
+    re.MULTILINE,
+)
+_REGISTER = r"(?:(?:Ric\.?|[Nn]\.|R\.?G\.?N?\.?|RGN)[ ]*+){0,3}\d{1,6}/\d{2,4}(?:[ ]*+R\.?G\.?N?\.?)?"
+_NAME = r"(?:[ ]{1,3}(?:[A-Z][\w.'’]*|d[aeio][\w.'’]*)){0,5}"
+_PAGE = r"(?:[Pp]ag(?:ina|\.)?[ ]*+)?\d{1,3}(?:[ ]di[ ]\d{1,3})?"
+_FOOTER = rf"""
+    (?:{_REGISTER}[ \t–-]*+)?Cons(?:\.|igliere)?[ ]?(?i:est|rel)(?:\.|ensore)?:?{_NAME}  # R.G. 1/2023 Cons. est. A. Bi
+    | Ric\.[ ]\d{{4}}[ ]n\.[ ]\d+[ ]sez\.[ ]\w+[ ]-[ ]ud\.[ ][\d-]+  # Ric. 2019 n. 01234 sez. MT - ud. 01-02-2021
+"""
+FOOTER = re.compile(rf"(?:\d{{1,3}}[ \t]++)?(?:{_FOOTER})(?:[ \t–-]*+{_PAGE})?", re.VERBOSE)
+_PAGE_BREAK = r"---[ ]Pagina[ ]\d+[ ]---"  # a converter's
+_LINE = re.compile(
+    rf"""\n(?:
+        [ \t]*+(?:
+            (?:[Pp]ag(?:ina|\.)?[ ]*+)?\d{{1,3}}[ ]di[ ]\d{{1,3}}  # 2 di 8
+            | Pag(?:ina|\.)[ ]*+\d{{1,3}}
+            | {_PAGE_BREAK}
+            | \d{{1,3}}(?=\s*{_PAGE_BREAK})
+            | {FOOTER.pattern}(?:\s+\d{{1,3}})?
+        )
+        | [ ]{{20,}}+-?[ ]?\d{{1,3}}[ ]?-?  # centred
+    )(?=[ \t\r]*(?:\n|\Z))""",
+    re.VERBOSE,
+)
+_LONE_NUMBER = re.compile(r"\n[ \t\r]*+\n[ \t]*+(\d{1,3})(?=[ \t\r]*+\n[ \t\r]*+\n)")
+_WANTS_A_NUMBER = re.compile(
+    r"(?:\b(?:nn?|artt?|articolo|co|comm[ai]|numero|euro|sez|sezione)\W*|[/€]\s*)\Z", re.IGNORECASE
+)
+
+
+def furniture_spans(text: str) -> Iterator[tuple[int, int]]:
+    """In no order, and they may overlap."""
+    for pattern, sign in ((WATERMARK, "copia non"), (SIGNATURE, "Serial#")):
+        yield from (found.span() for found in (pattern.finditer(text) if sign in text else ()))
+    if "Numero " in text or "Data pubblicazione " in text:
+        yield from (found.span() for found in REGISTRY_STAMP.finditer(text) if not _is_cited(text, found.start()))
+    yield from ((found.start(), found.end() - 1) for found in _LINE.finditer("\n" + text))
+    for found in _LONE_NUMBER.finditer(text):
+        if not _WANTS_A_NUMBER.search(text, max(0, found.start() - 20), found.start()):
+            yield found.span(1)
+
+
+def _is_cited(text: str, start: int) -> bool:
+    return text[max(0, start - 2) : start].endswith((", ", "("))
