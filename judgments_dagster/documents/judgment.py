@@ -1,7 +1,6 @@
 """A judgment's clean text with its structure, and what it says of its own case."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from judgments_dagster.documents.cassazione import Heading, read_heading, read_subject_line
@@ -37,14 +36,14 @@ class Judgment:
     kind: Kind | None = None
     section: str | None = None  # the court's: "5", or "Sezioni Unite"
     subject_line: str | None = None  # the Cassazione's "Oggetto"
-    contested_acts: Sequence[str] = ()  # kind of act, tax and year, without numbers or names
+    contested_acts: list[str] = field(default_factory=list)  # kind of act, tax and year
     brought_by: Side = "other"
     outcome: Side = "other"  # who won outright
-    reviewed: Sequence[str] = ()  # the names of the decisions under review
+    reviewed: list[str] = field(default_factory=list)  # the names of the decisions under review
     result: ReviewResult | None = None  # for those decisions
     in_part: bool = False  # they were quashed only in part
     only_ends_case: bool = False  # a decree that decides no issue
-    principles: Sequence[tuple[int, int]] = ()  # the span of each "principio di diritto" that it states
+    principles: list[tuple[int, int]] = field(default_factory=list)  # each "principio di diritto" that it states
 
     @property
     def parties(self) -> Parties:
@@ -90,11 +89,11 @@ def structure(text: str, page_starts: list[int], identity: Identity | None = Non
         contested_acts=contested_acts(text[: sections.facts]),
         brought_by=ruling.appellant,
         outcome=ruling.outcome,
-        reviewed=read_reviewed(cover, body, degree) if degree and degree > 1 else (),
+        reviewed=read_reviewed(cover, body, degree) if degree and degree > 1 else [],
         result=result if degree != 1 else None,
         in_part=ruling.in_part,
         only_ends_case=kind == "decreto" and result == "ended",
-        principles=find_principles(text, folded, sections.reasons) if is_cassation else (),
+        principles=find_principles(text, folded, sections.reasons) if is_cassation else [],
     )
 
 

@@ -13,7 +13,7 @@ _FACTS = (
 )
 _REASONS = (
     r"(?:(?:le|i)\s+)?(?:motivi|ragioni)(?:\s+(?:in|di)\s+(?:fatto\s+e\s+(?:in\s+|di\s+)?)?diritto)?\s+della\s+decisione"
-    r"|motivazion[ei](?:\s+della\s+(?:sentenza|decisione))?|ragioni\s+di\s+diritto"
+    r"|motivazion[ei](?:\s+della\s+(?:sentenza|decisione))?|ragioni\s+di\s+diritto|motivi\s+(?:in|di)\s+fatto\s+e\s+(?:in\s+|di\s+)?diritto"
     r"|(?:(?:considerato|ritenuto|osserva|osservato|motivi)\s+)?(?:in\s*)?diritto"
     r"|(?:la\s+(?:corte|commissione)\s+)?osserva|ritenuto"
 )
@@ -59,10 +59,14 @@ _COVER_CLAUSE = re.compile(
     r"""^[^\w\n]*+(?:
         (?:contro)?ricorrent[ei][^\n]{0,40}[–-]\s*$ | (?:intimat|resistent)[aeio]\s*[–-]
         | (?:avverso|per\s+la\s+(?:cassazione|revocazione))\s[^;]{0,300}?
-            (?:depositat|pubblicat|notificat)[aeo]\s[^;]{0,40}?\d{4}[.,;]?
+            (?:(?:depositat|pubblicat|notificat)[aeo]\s[^;]{0,40}?\d{4}[.,;]? | ,(?=\s+pronunciata\s+con) | ; | \d\.(?=[ \t\r]*$)
+                | (?=\n\s*(?:vist[aeio]|rilevato|considerato|ritenuto|udit[aeio])\s))
         | (?:udit[aeio]|sentit[aeio]|(?:vist|lett)e\s+le\s+conclusioni)\s[^;]{0,300}?[;.](?=[ \t\r]*$)
     )""",
     re.MULTILINE | re.IGNORECASE | re.VERBOSE,
+)
+_FIRST_RECITAL = re.compile(
+    r"^[ \t]*(?:vist[aeio]|lett[aeio]|rilevato|considerato|ritenuto|premesso)\b", re.MULTILINE | re.IGNORECASE
 )
 _DECIDING = re.compile(
     r"(?:^|(?<=[.:] ))\W{0,4}(?:(?:(?:il|i)\s+ricors[oi]|l\W\s?(?:appello|eccezione)|il\s+gravame)[^.]{0,60}?\s(?:è|e'"
@@ -91,10 +95,15 @@ def find_sections(text: str, *, is_cassation: bool = False) -> Sections:
     headings = [line for line in _HEADING.finditer(text) if not (line[0].islower() and "." in line[0])]
     if all(heading.lastgroup == "recital" for heading in headings):
         headings = list(_INLINE_HEADING.finditer(text)) or headings
+    # "La Corte osserva:" may announce the whole, right above the facts' own heading.
+    if headings[1:] and headings[1].lastgroup == "facts" and headings[1].start() - headings[0].end() < _SHORTEST_FACTS:
+        headings = headings if headings[0].lastgroup == "facts" else headings[1:]
     facts = _facts(text, headings, is_cassation=is_cassation)
     ruling = _ruling(text, facts)
     inner = [heading for heading in headings if facts <= heading.start() < ruling]
-    reasons = next((heading.start() for heading in inner if heading.lastgroup == "reasons"), None)
+    # "In diritto:" may also head a party's grounds, so a heading that names the decision goes first.
+    candidates = [heading for heading in inner if heading.lastgroup == "reasons"]
+    reasons = next((h.start() for h in sorted(candidates, key=lambda h: "decisione" not in h[0].lower())), None)
     if reasons is None and inner and (is_cassation or inner[0].lastgroup == "recital"):
         reasons = next((heading.start() for heading in inner[1:] if heading.lastgroup == "recital"), None)
     if reasons is None or reasons - facts < _SHORTEST_FACTS:
@@ -134,6 +143,8 @@ def _cassation_cover_end(text: str, limit: int) -> int:
         if is_closing and not is_role and len("".join(text[end : clause.start()].split())) > _COVER_GAP // 2:
             break
         end, is_closing = clause.end(), not is_role
+    if not is_closing and (recital := _FIRST_RECITAL.search(text, end, limit)):
+        return recital.start()
     return end and len(text) - len(text[end:].lstrip())
 
 

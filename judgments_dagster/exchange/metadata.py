@@ -1,16 +1,23 @@
-"""Reads the portal's table of metadata."""
+"""Reads the portal's table of metadata, which may also give a file its identity."""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import Any
 
-from judgments_dagster.documents.courts import COURTS
-from judgments_dagster.documents.identity import Identity
+from judgments_dagster.documents.courts import COURTS, court_named
+from judgments_dagster.documents.identity import Identity, read_identity
+from judgments_dagster.documents.numbering import first_day
 from judgments_dagster.exchange.tables import Record, read_table
+from judgments_dagster.text.folding import fold, name_key
 
 _COURT, _NUMBER, _YEAR = "Codice autorità emittente", "Numero provvedimento", "Anno"
 _VALUE = "Valore controversia"
+_DETAILS = (_VALUE, "Materia", "Esito giudizio", "external_link")
+_FILE, _FILED_ON = ("filename", "file", "Nome file"), "Data deposito"
+_CODES = {name_key(name): court.code for court in COURTS.values() for name in (court.code, court.name)}
 _DECIMAL_COMMA = re.compile(r"(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
 _DECIMAL_POINT = re.compile(r"(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?")
 _CURRENCY = re.compile(r"[\s€'’]|eur(?:o)?", re.IGNORECASE)
@@ -21,20 +28,37 @@ def read_metadata(path: Path) -> Iterator[dict[str, Any]]:
     # "1.234" is read as the file's other amounts are written.
     marks = {next(iter(readings)) for record in read_table(path, required) if len(readings := _readings(record)) == 1}
     for record in read_table(path, required):
-        court = record.text(_COURT).upper()
-        if court not in COURTS:
-            raise record.error(_COURT, "is not the code of a tax court")
-        name = Identity(court, record.whole_number(_NUMBER, 1), record.whole_number(_YEAR, 1900, 2100), None).name
-        if not name:
-            raise record.error(_NUMBER if record.is_empty(_NUMBER) else _YEAR, "is empty")
+        file = next((record.text(column) for column in _FILE if not record.is_empty(column)), "")
+        number, year = record.whole_number(_NUMBER, 1), record.whole_number(_YEAR, 1900, 2100)
+        identity = Identity(_court(record), number, year, _filed_on(record))
+        # The portal's own columns are kept by name, so only a row that just completes a file may lack a part of it.
+        if not identity.name and not (file and any(identity) and all(map(record.is_empty, _DETAILS))):
+            raise record.error(next(column for column in required if record.is_empty(column)), "is empty")
         link = record.text("external_link")
         yield {
-            "name": name,
+            "name": identity.name,
+            "given": (file, identity) if file and read_identity("", file).name != (identity.name or "") else None,
             "subject": record.text("Materia") or None,
             "value_eur": _amount(record, marks),
             "outcome": record.text("Esito giudizio") or None,
             "link": link if link.startswith(("https://", "http://")) else None,
         }
+
+
+def _court(record: Record) -> str | None:
+    if record.is_empty(_COURT):
+        return None
+    if code := _CODES.get(name_key(record.text(_COURT))):
+        return code
+    if court := court_named(fold(record.text(_COURT)), usual_degree=1):
+        return court.code
+    raise record.error(_COURT, 'is not the code of a tax court, a name such as "CTR Lazio", or "Cassazione"')
+
+
+def _filed_on(record: Record) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(record.text(_FILED_ON)[:10])
+    return first_day(fold(record.text(_FILED_ON)))
 
 
 def _readings(record: Record) -> dict[str, float]:

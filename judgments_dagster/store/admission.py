@@ -9,13 +9,16 @@ from sqlalchemy import Connection
 
 from judgments_dagster.documents.content import Content
 from judgments_dagster.documents.copies import Copy, compare
+from judgments_dagster.documents.courts import CASSAZIONE
 from judgments_dagster.documents.files import exists
-from judgments_dagster.store import documents
+from judgments_dagster.documents.identity import UNPLACED
+from judgments_dagster.store import documents, identities
 from judgments_dagster.store.database import Row, Store, run
 from judgments_dagster.store.documents import Arrival, Stamps, content_of
 from judgments_dagster.store.rows import Record, as_json, insert
 
 _ADMISSION_LOCK = 7_246_002
+_SHARED_WORDS = 0.6
 _DOCUMENTS = "select d.*, j.name from documents d join judgments j on j.id = d.judgment_id"
 _REMOVED = "select name from removed_judgments where name = {name} or digests && array[{wording}, {file_hash}]"
 
@@ -36,10 +39,12 @@ class Admission:
     def __init__(self, connection: Connection, stamps: Stamps) -> None:
         self.connection, self.stamps = connection, stamps
         self.notes = Counter[str]()  # of new_versions, kept_out and renamed
+        self.partitions: set[str] = set()  # of all that came, once the metadata has had its say
 
     def admit(self, arrivals: Sequence[Arrival], partitions: list[str] | None) -> list[int]:
         """The ids of the files' judgments. A file outside `partitions` is only noted, for a run on its own."""
-        arrivals = list({arrival.file.path: arrival for arrival in arrivals}.values())
+        arrivals = identities.completed(self.connection, list({one.file.path: one for one in arrivals}.values()))
+        self.partitions |= {arrival.partition for arrival in arrivals}
         wanted = [arrival for arrival in arrivals if partitions is None or arrival.partition in partitions]
         strangers = self._strangers(wanted)
         added = documents.add_judgments(self.connection, [(one.name, one) for one in strangers], self.stamps)
@@ -63,6 +68,12 @@ class Admission:
     def renew(self, document_id: int, arrival: Arrival) -> int | None:
         """Stores a new reading of a stored document. Returns its judgment, which may have turned out to be another."""
         for document in self._documents("d.id = :id and d.is_current", id=document_id):
+            if not arrival.identity.name:
+                copies = run(
+                    self.connection, "select path from files where document_id = :id order by 1", id=document.id
+                )
+                (arrival,) = identities.completed(self.connection, [arrival], [row.path for row in copies])
+            self.partitions.add(arrival.partition)
             documents.rewrite(self.connection, document, arrival, self.stamps)
             if _bears(document.name, arrival.name) or (_is_unplaced(document) and not arrival.identity.name):
                 documents.identify(self.connection, document.judgment_id, document.name, arrival)
@@ -73,9 +84,10 @@ class Admission:
 
     def _rename(self, document: Row, arrival: Arrival) -> int:
         self.notes["renamed"] += 1
-        # Other files passed for its copies by the old name, so they are looked at again.
-        sql = "delete from files where judgment_id = :id and path <> :path"
-        run(self.connection, sql, id=document.judgment_id, path=document.path)
+        if not _is_unplaced(document):
+            # Other files passed for its copies by the old name, so they are looked at again.
+            sql = "delete from files where judgment_id = :id and path <> :path"
+            run(self.connection, sql, id=document.judgment_id, path=document.path)
         holder = next(iter(self._documents("j.name = :name and d.is_current", name=arrival.name)), None)
         if holder and _compare(holder, arrival) != "different":
             documents.merge(self.connection, document, holder)
@@ -114,8 +126,12 @@ class Admission:
         for known in self._documents("d.wording = :wording or d.file_hash = :file_hash", **keys):
             if _bears(known.name, arrival.name) or not arrival.identity.name:
                 return self._seen_again(known, arrival, before)
+            if _is_unplaced(known) and known.is_current:
+                # The same words in a file whose name tells which judgment they are.
+                self.renew(known.id, arrival)
+                return _held_by(self._documents("d.id = :id", id=known.id)[0], arrival)
         for removed in run(self.connection, _REMOVED.format(**{key: f":{key}" for key in keys}), **keys):
-            if _bears(removed.name, arrival.name) or not arrival.identity.name:
+            if _bears(removed.name, arrival.name) or _is_unplaced(removed) or not arrival.identity.name:
                 self.notes["kept_out"] += 1
                 return {"removed": removed.name}
         # A file that is overwritten stays the judgment that it was, unless it now says otherwise.
@@ -189,7 +205,7 @@ def _bears(stored_name: str, name: str) -> bool:
 
 
 def _is_unplaced(document: Row) -> bool:
-    return bool(document.name.startswith("Decisione_"))
+    return bool(document.name.startswith(UNPLACED))
 
 
 def _is_still(document: Row, arrival: Arrival) -> bool:
@@ -199,7 +215,12 @@ def _is_still(document: Row, arrival: Arrival) -> bool:
 
 
 def _compare(document: Row, arrival: Arrival) -> str:
-    return compare(_as_copy(content_of(document)), _as_copy(arrival.content))
+    stored, arrived = _as_copy(content_of(document)), _as_copy(arrival.content)
+    # The Cassazione corrects a ruling by another one. Its PDF and its text differ by what was blanked or converted.
+    if arrival.identity.court == CASSAZIONE.code and stored.is_pdf != arrived.is_pdf:
+        words, others = (set(copy.text.lower().split()) for copy in (stored, arrived))
+        return "same" if len(words & others) >= _SHARED_WORDS * max(len(words), len(others)) else "different"
+    return compare(stored, arrived)
 
 
 def _as_copy(content: Content) -> Copy:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from judgments_dagster.runtime.workers import batched
+from judgments_dagster.store import identities
 from judgments_dagster.store.database import Store, run
 
 
@@ -12,9 +13,11 @@ def save_metadata(store: Store, records: Iterable[dict[str, Any]]) -> int:
     """All or nothing, so that a bad row leaves the earlier table in place."""
     count = 0
     with store.engine.begin() as connection:
+        identities.open_load(connection)
         for chunk in batched(records, 5000):
-            batch = {record["name"]: record for record in chunk}
-            count += len(batch)
+            identities.load(connection, [record["given"] for record in chunk if record["given"]])
+            batch = {record["name"]: record | {"given": None} for record in chunk if record["name"]}
+            count += len(batch) + sum(not record["name"] for record in chunk)
             run(
                 connection,
                 """insert into portal_metadata select *
@@ -27,4 +30,5 @@ def save_metadata(store: Store, records: Iterable[dict[str, Any]]) -> int:
                         coalesce(excluded.link, portal_metadata.link))""",
                 records=json.dumps(list(batch.values())),
             )
+        identities.keep_loaded(connection)
     return count

@@ -1,0 +1,84 @@
+"""Keeps the identities that the metadata gives by file name, and completes judgments with them."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from judgments_dagster.documents.files import File
+from judgments_dagster.documents.identity import Identity, name_of
+from judgments_dagster.documents.partitions import partition_of
+from judgments_dagster.store.database import run
+from judgments_dagster.store.documents import Arrival
+from judgments_dagster.store.rows import insert
+
+# The plain letters of a name's first part, which are the same however the path or its accents are written.
+_STEM = "lower(regexp_replace(normalize(split_part(split_part({}, '/', -1), '.', 1), nfc), '[^ -~]', '', 'g'))"
+# A file name that has two identities in one table is some other file's too, so it gets neither.
+_KEEP = f"""
+with changed as (
+    insert into given_identities as old
+    select file, min(court), min(number), min(year), min(filed_on) from loaded_identities
+    group by file having count(distinct (court, number, year)) = 1
+    on conflict (file) do update set (court, number, year, filed_on)
+        = (excluded.court, excluded.number, excluded.year, excluded.filed_on)
+    where old is distinct from excluded
+    returning {_STEM.format("file")} as stem
+), touched as (
+    select path, judgment_id from (select path, judgment_id from files union select path, judgment_id from documents) seen
+    where {_STEM.format("path")} in (select stem from changed)
+), waiting as (
+    delete from files where judgment_id is null and removed is null and path in (select path from touched)
+)
+update documents set identifier = '' where is_current and judgment_id in (select judgment_id from touched)"""
+
+
+def open_load(connection: Connection) -> None:
+    run(connection, "create temporary table loaded_identities (like given_identities) on commit drop")
+
+
+def load(connection: Connection, identities: Sequence[tuple[str, Identity]]) -> None:
+    records = [{"file": _key(file), **identity._asdict()} for file, identity in identities]
+    insert(connection, "loaded_identities", records)
+
+
+def keep_loaded(connection: Connection) -> None:
+    """The next run then looks again at the files that these may concern."""
+    run(connection, _KEEP)
+
+
+def completed(connection: Connection, arrivals: Sequence[Arrival], other_paths: Sequence[str] = ()) -> list[Arrival]:
+    """A judgment that names itself in full stays as it is, since a file name can recur in another folder."""
+    keys = {
+        arrival.file.path: [key for path in (arrival.file.path, *other_paths) for key in _keys(path)]
+        for arrival in arrivals
+        if not arrival.identity.name
+    }
+    if not keys:
+        return list(arrivals)
+    sql = "select * from given_identities where file = any(:keys)"
+    given = {row.file: Identity(*row[1:]) for row in run(connection, sql, keys=sorted(set().union(*keys.values())))}
+    return [
+        _with(arrival, next((given[key] for key in keys.get(arrival.file.path, ()) if key in given), None))
+        for arrival in arrivals
+    ]
+
+
+def _with(arrival: Arrival, given: Identity | None) -> Arrival:
+    if not given:
+        return arrival
+    identity = Identity._make(told or read for told, read in zip(given, arrival.identity, strict=True))
+    identity = identity._replace(year=identity.year or (identity.filed_on.year if identity.filed_on else None))
+    return arrival._replace(
+        identity=identity, name=name_of(identity, arrival.content.text), partition=partition_of(identity)
+    )
+
+
+def _keys(path: str) -> list[str]:
+    """The ways in which a table may write this path, the fullest first."""
+    parts = _key(path).split("/")
+    return [*("/".join(parts[start:]) for start in range(len(parts))), _key(File(path, "").stem)]
+
+
+def _key(path: str) -> str:
+    return unicodedata.normalize("NFC", path).replace("\\", "/").removeprefix("./").lower()
