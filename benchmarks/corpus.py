@@ -9,8 +9,8 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from judgments_dagster.documents.cleaning import without_stamp
 from judgments_dagster.documents.content import read_content
+from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.judgment import structure
 from tests.support import portal
 
@@ -29,7 +29,7 @@ def _sections():
         content = read_content(str(path))
         judgment = structure(content.text, content.page_starts)
         bounds = [*judgment.sections, len(judgment.text)]
-        parts = [without_stamp(judgment.text[start:end]).partition("\n")[2] for start, end in pairwise(bounds)]
+        parts = [without_furniture(judgment.text[start:end]).partition("\n")[2] for start, end in pairwise(bounds)]
         judgments.append(
             [[" ".join(paragraph.split()) for paragraph in re.split(r"(?<=[a-z]{3}\.) ?\n", part)] for part in parts]
         )

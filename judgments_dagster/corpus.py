@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.network import queries as network
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from judgments_dagster.operations.status import Status
     from judgments_dagster.operations.summary import RunSummary
     from judgments_dagster.stages.run import Progress
+    from judgments_dagster.store.batches import Out
 
 AnyPath = str | PathLike[str]
 Paths = AnyPath | Iterable[AnyPath]
@@ -83,6 +84,12 @@ class Corpus:
             self.store, self.settings, _paths(paths), folder, limit=limit, refresh=refresh, progress=progress
         )
 
+    def accept(self, files: Paths) -> None:
+        """Has later runs take these files, although they do not look like a court's decision."""
+        from judgments_dagster.store.refusals import accept_files
+
+        accept_files(self.store, _paths(files))
+
     def estimate(
         self, paths: Paths, *, limit: int | None = None, refresh: bool = False, progress: Progress = _unseen
     ) -> Estimate:
@@ -92,7 +99,7 @@ class Corpus:
         return dry_run(self.store, self.settings, _paths(paths), limit=limit, refresh=refresh, progress=progress)
 
     def refilter(self, *, progress: Progress = _unseen) -> RunSummary:
-        """Redoes the verdicts that a new whitelist or parser has outdated. Asks no model."""
+        """Brings every free stage up to date, after a whitelist edit or an upgrade. Asks no model."""
         from judgments_dagster.operations.running import refilter
 
         return refilter(self.store, self.settings, progress)
@@ -119,27 +126,56 @@ class Corpus:
         *,
         limit: int | None = None,
         refresh: bool = False,
+        again: bool = False,
         progress: Progress = _unseen,
     ) -> ExportedRequests:
-        """Writes the pending requests of these files, or of the whole store, as batch files."""
+        """Writes the pending requests of these files, or of the whole store, as batch files.
+
+        Those that are out already are written only with `again`, which first gives them all up.
+        """
         from judgments_dagster.operations.batches import export_requests
 
         chosen = None if paths is None else _paths(paths)
         return export_requests(
-            self.store, self.settings, _path(folder), chosen, limit=limit, refresh=refresh, progress=progress
+            self.store,
+            self.settings,
+            _path(folder),
+            chosen,
+            limit=limit,
+            refresh=refresh,
+            again=again,
+            progress=progress,
         )
 
-    def import_replies(self, files: Paths, *, refresh: bool = False, progress: Progress = _unseen) -> ImportedReplies:
+    def import_replies(self, files: Paths, *, progress: Progress = _unseen) -> ImportedReplies:
         """Stores a batch's results, and runs the stages as far as they reach."""
         from judgments_dagster.operations.batches import import_replies
 
-        return import_replies(self.store, self.settings, _paths(files), refresh=refresh, progress=progress)
+        return import_replies(self.store, self.settings, _paths(files), progress=progress)
+
+    def requests_out(self) -> Out:
+        """What is out in batch files, and so is not asked again."""
+        from judgments_dagster.store.batches import requests_out
+
+        return requests_out(self.store)
+
+    def cancel_requests(self) -> int:
+        """Gives up the requests that are out, so that a run or an export asks them again."""
+        from judgments_dagster.store.batches import cancel_requests
+
+        return cancel_requests(self.store)
 
     def status(self, *, limit: int | None = None) -> Status:
         """Counts by stage and extractor, spending, and up to `limit` of each kind of trouble."""
         from judgments_dagster.operations.status import read_status
 
         return read_status(self.store, self.settings, limit)
+
+    def status_by(self, dimension: Literal["year", "court"]) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+        """Progress, cost and models for each year or each court, and the whole store's spending."""
+        from judgments_dagster.operations.status import read_status_by
+
+        return read_status_by(self.store, self.settings, dimension)
 
     # Reading
 

@@ -15,6 +15,10 @@ class RunStopped(JudgmentsError):
     """A fault that would hit every judgment, such as a refused key. No judgment is marked as failed."""
 
 
+class CapReached(RunStopped):
+    """The spending cap. Trying again is of no use until it is raised."""
+
+
 def as_bad_input(error: Exception) -> BadInput:
     """Whatever one judgment raises is its own failure, a bug included."""
     return BadInput(str(error) if isinstance(error, JudgmentsError) else f"{type(error).__name__}: {error}")

@@ -7,8 +7,9 @@ import typer
 
 from judgments_dagster.cli.output import AsJson, print_json, say, warn
 from judgments_dagster.cli.runs import FileLimit, Refresh
-from judgments_dagster.cli.session import running
+from judgments_dagster.cli.session import open_corpus, running
 from judgments_dagster.cli.summary import name_failures, run_and_summarize
+from judgments_dagster.errors import JudgmentsError
 
 if TYPE_CHECKING:
     from judgments_dagster.corpus import Corpus
@@ -29,19 +30,37 @@ def export_requests(
     ] = None,
     limit: FileLimit = None,
     refresh: Refresh = False,
+    again: Annotated[bool, typer.Option("--again", help="First give up the requests that are out.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write the pending requests. Sends nothing."""
+    """Write the pending requests, but for those that are out already. Sends nothing."""
     with running() as (corpus, progress):
-        requests, files, failed = corpus.export_requests(
-            folder, paths or None, limit=limit, refresh=refresh, progress=progress
+        requests, files, failed, out, past_the_cap = corpus.export_requests(
+            folder, paths or None, limit=limit, refresh=refresh, again=again, progress=progress
         )
     name_failures(failed)
     if as_json:
-        print_json({"requests": requests, "files": files})
-    else:
-        say(f"Wrote {requests:,} requests to {', '.join(map(str, files))}" if files else "No request is pending.")
+        print_json({"requests": requests, "files": files, "out": out.requests, "past_the_cap": past_the_cap})
+    elif files:
+        say(f"Wrote {requests:,} requests to {', '.join(map(str, files))}")
+    elif not past_the_cap:
+        say("No other request is pending." if out.requests else "No request is pending.")
+    if out.requests:
+        warn(str(out))
+    if past_the_cap:
+        raise JudgmentsError(
+            f"{past_the_cap:,} requests were not written, since they could pass the spending cap of "
+            f"{corpus.settings.budget_usd:g} USD. Set JUDGMENTS_BUDGET_USD higher, or import the results first: a "
+            "request counts at the most that it can cost until then."
+        )
     raise typer.Exit(bool(failed))
+
+
+@app.command()
+def cancel() -> None:
+    """Give up the requests that are out, so that they are asked again. It does not stop the provider's batch."""
+    with open_corpus() as corpus:
+        say(f"Gave up {corpus.cancel_requests():,} requests. Their results can still be imported.")
 
 
 @app.command("import")
@@ -49,13 +68,15 @@ def import_replies(
     files: Annotated[
         list[Path], typer.Argument(help="Results files, in any order.", exists=True, dir_okay=False, show_default=False)
     ],
-    refresh: Annotated[bool, typer.Option("--refresh", help="The requests were exported with --refresh.")] = False,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", hidden=True, help="Not needed: replies are always used.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Store a batch's results, and run the stages as far as they reach. Sends nothing."""
 
     def work(corpus: "Corpus", progress: "Progress") -> "RunSummary":
-        results, summary = corpus.import_replies(files, refresh=refresh, progress=progress)
+        results, summary = corpus.import_replies(files, progress=progress)
         for file in results:
             warn(f"{file.path}: {file.stored:,} replies stored, {file.failed:,} lines failed")
         if summary.waiting:

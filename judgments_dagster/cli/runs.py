@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from judgments_dagster.cli.documents import Files
+from judgments_dagster.cli.documents import Files, name_passed_over
 from judgments_dagster.cli.output import AsJson, print_json, say
 from judgments_dagster.cli.session import open_corpus, running
 from judgments_dagster.cli.summary import name_failures, run_and_summarize
@@ -27,9 +27,15 @@ def run(
         bool, typer.Option("--dry-run", help="Read the files and estimate requests and cost. Sends nothing.")
     ] = False,
     refresh: Refresh = False,
+    accept: Annotated[
+        bool, typer.Option("--accept", help="Take these files, now and later, even if they do not look like decisions.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Take in judgments and run every stage on them."""
+    if accept:
+        with open_corpus() as corpus:
+            corpus.accept(paths)
     if dry_run:
         _estimate(paths, limit, refresh=refresh, as_json=as_json)
     else:
@@ -44,8 +50,10 @@ def _estimate(paths: list[Path], limit: int | None, *, refresh: bool, as_json: b
     with running() as (corpus, progress):
         estimate = corpus.estimate(paths, limit=limit, refresh=refresh, progress=progress)
     name_failures(estimate.failed)
+    for path, why in estimate.passed_over:
+        name_passed_over(path, why)
     if as_json:
-        figures = {name: value for name, value in vars(estimate).items() if name != "failed"}
+        figures = {name: value for name, value in vars(estimate).items() if name not in ("failed", "passed_over")}
         print_json({name: round(value, 4) if "usd" in name else round(value) for name, value in figures.items()})
     else:
         say(
@@ -60,7 +68,7 @@ def _estimate(paths: list[Path], limit: int | None, *, refresh: bool, as_json: b
 
 @app.command()
 def refilter(as_json: AsJson = False) -> None:
-    """Redo the verdicts that a new whitelist or parser has outdated. Asks no model."""
+    """Bring every free stage up to date, after a whitelist edit or an upgrade. Takes in no file, and asks no model."""
     run_and_summarize(lambda corpus, progress: corpus.refilter(progress=progress), as_json=as_json)
 
 

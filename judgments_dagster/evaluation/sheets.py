@@ -7,6 +7,7 @@ from typing import NamedTuple
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.exchange.tables import Record, read_table
 from judgments_dagster.issues import Issue
+from judgments_dagster.runtime.private_files import private
 from judgments_dagster.text.printable import UNPRINTABLE
 
 SCORES = (
@@ -107,7 +108,7 @@ def write_sheet(path: Path, judgments: Iterable[tuple[str, str, list[Issue]]]) -
     help_sheet.column_dimensions["A"].width = 28
     for line in _INSTRUCTIONS.items():
         help_sheet.append(line)
-    with path.open("xb") as file:  # never over an expert's work
+    with open(path, "xb", opener=private) as file:  # never over an expert's work
         book.save(file)
     return count
 

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cache, cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -16,24 +16,29 @@ from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.sides import Side
 from judgments_dagster.errors import BadInput
 from judgments_dagster.extraction import replies
-from judgments_dagster.extraction.dossier import Dossier, MenuItem, dossiers
-from judgments_dagster.extraction.form import is_well_formed
-from judgments_dagster.extraction.prompts import prompt
+from judgments_dagster.extraction.dossier import Dossier, dossiers
+from judgments_dagster.extraction.form import form_fault, is_well_formed
+from judgments_dagster.extraction.menu import MenuItem
+from judgments_dagster.extraction.prompts import Prompts, built_in_prompts
 from judgments_dagster.issues import Conversation, Extraction, Issue, Reference, ReferenceType
+from judgments_dagster.privacy import Masker
 from judgments_dagster.provider.accounts import Origin
 from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
 from judgments_dagster.provider.faults import TooLong
-from judgments_dagster.provider.request import Asker, Message, Request, Shape, parse_reply
+from judgments_dagster.provider.request import Asker, Message, Reply, Request, Shape, parse_reply
 from judgments_dagster.runtime.digest import digest
 
 Result = TypeVar("Result")
 
 SHORT_JUDGMENT = 5000  # characters, up to which both steps take one request
 _SMALLEST_PART = 1500
+_LONG_REASONS = 2000  # characters
 _INSTRUCTIONS = 4998  # characters; fixed, so that new prompts cut a long judgment where its stored replies did
 _SAME_QUESTION = 0.85
+_TURNS = (replies.IssueList, replies.Details)
 _MENU = TypeAdapter(list[MenuItem])
 _SIDES: dict[str, Side] = {"contribuente": "taxpayer", "ufficio": "tax_authority", "altro": "other"}
+_ROLES: dict[str | None, Literal["main", "secondary"]] = {"principale": "main", "secondaria": "secondary"}
 _TYPES: dict[str, ReferenceType] = {
     "norma": "legislation",
     "giurisprudenza": "case_law",
@@ -48,6 +53,7 @@ class _Question(NamedTuple, Generic[Shape]):
     shape: type[Shape]
     messages: list[Message]
     part: Dossier | None = None
+    conversation: tuple[type[Reply], ...] = ()
 
     @property
     def gist(self) -> list[str]:
@@ -63,17 +69,21 @@ class _Answer(NamedTuple, Generic[Shape]):
 
 
 @cache
-def prompts_digest(*, masked: bool) -> str:
-    """Of the requests that a blank judgment would get: all of a request but its dossier and its model."""
+def prompts_version(prompts: Prompts, *, masked: bool) -> str:
+    """Of the requests that a blank judgment would get: all of a request but its dossier and its model.
+
+    For a researcher's own prompts it starts with a plus, and follows the model in the name of the extractor.
+    """
     blank = Dossier("dossier", "", [], 0)
     questions: list[_Question[Any]] = [
-        _whole(blank),
-        _listing(blank, ""),
-        _detailing(blank, "", 1, ""),
-        _correction(""),
+        _whole(prompts, blank),
+        _listing(prompts, blank, ""),
+        _detailing(prompts, blank, "", 1, ""),
+        _correction(prompts, ""),
     ]
     asked = [[question.gist, question.shape.model_json_schema()] for question in questions]
-    return digest(json.dumps([asked, prompt("part"), masked]))
+    version = digest(json.dumps([asked, prompts("part"), masked]))
+    return f"+{prompts.folder}-{version[:6]}" if prompts.folder else version
 
 
 @dataclass
@@ -84,7 +94,8 @@ class ModelExtractor:
     endpoint: Endpoint
     judgment: Judgment
     citations: list[Citation]
-    masked: bool
+    masker: Masker
+    prompts: Prompts = field(default_factory=built_in_prompts)
     judgment_id: int = 0
     document_id: int = 0
     replies: list[str] = field(default_factory=list)  # the requests whose replies it has used
@@ -95,12 +106,30 @@ class ModelExtractor:
     def _room(self) -> int:
         return min(4000, self.endpoint.context_tokens // 5)
 
+    @property
+    def _version(self) -> str:
+        return prompts_version(self.prompts, masked=self.masker.is_on)
+
+    @property
+    def _name(self) -> str:
+        version = self.earlier_prompts or self._version
+        return self.endpoint.model + (version if version.startswith("+") else "")
+
+    @property
+    def _must_decide(self) -> bool:
+        """Whether an empty list of issues would be unlikely."""
+        sections = self.judgment.sections
+        is_decided = self.judgment.result not in ("ended", "referred") and self.judgment.kind != "interlocutoria"
+        return is_decided and sections.ruling - sections.reasons > _LONG_REASONS
+
     def _dossiers(self, limit: int) -> list[Dossier]:
         if limit not in self._parts:
-            self._parts[limit] = dossiers(self.judgment, self.citations, limit, masked=self.masked)
+            self._parts[limit] = dossiers(self.judgment, self.citations, limit, self.prompts, self.masker)
         return self._parts[limit]
 
     async def list_issues(self) -> Extraction:
+        if self.judgment.only_ends_case:
+            return Extraction(extractor=self._name, issues=[])
         # A follow-up turn holds the first reply as well as its own, and the menu takes a share of the rest.
         free = (self.endpoint.context_tokens - 2 * self._room) * CHARACTERS_PER_TOKEN - _INSTRUCTIONS
         limit = max(_SMALLEST_PART, int(free * 0.9))
@@ -114,15 +143,17 @@ class ModelExtractor:
 
     async def _list_in_parts(self, parts: list[Dossier], limit: int) -> Extraction:
         if len(parts) == 1 and parts[0].length <= SHORT_JUDGMENT:
-            whole = await self._ask(_whole(parts[0]), self._room)
+            whole = await self._ask(_whole(self.prompts, parts[0], self._must_decide), self._room)
             issues = [_with_details(_listed(reply), reply, whole.menu) for reply in whole.reply.questioni]
-            return Extraction(extractor=self.endpoint.model, issues=_numbered(issues))
+            return Extraction(extractor=self._name, issues=_numbered(issues))
         answers = await _all(
-            self._ask(_listing(part, f":{number}/{len(parts)}:{limit}" if len(parts) > 1 else ""), self._room)
+            self._ask(_listing(self.prompts, part, f":{number}/{len(parts)}:{limit}"), self._room)
+            if len(parts) > 1
+            else self._ask(_listing(self.prompts, part, "", self._must_decide), self._room)
             for number, part in enumerate(parts, 1)
         )
         return Extraction(
-            extractor=self.endpoint.model,
+            extractor=self._name,
             issues=_numbered(_listed(reply) for answer in answers for reply in answer.reply.questioni),
             conversation=Conversation(
                 part_limit=limit,
@@ -147,7 +178,10 @@ class ModelExtractor:
 
     async def _detail(self, issue: Issue, part: Dossier, first_reply: str, place: int) -> Issue:
         try:
-            answer = await self._ask(_detailing(part, first_reply, place, issue.title), self._room // 2)
+            # What a model wrote under an earlier masking may name someone.
+            hide = self.masker.prose
+            question = _detailing(self.prompts, part, hide(first_reply), place, hide(issue.title))
+            answer = await self._ask(question._replace(turn=f"Details:{digest(first_reply)}:{place}"), self._room // 2)
         except TooLong as fault:
             raise BadInput(
                 f"{fault}. Set JUDGMENTS_CONTEXT_TOKENS to the model's context, and run with --refresh"
@@ -161,56 +195,62 @@ class ModelExtractor:
         if is_well_formed(issue.text):
             return issue
         try:
-            corrected = (await self._ask(_correction(issue.text), 400)).reply.testo
+            question = _correction(self.prompts, self.masker.prose(issue.text))
+            corrected = (await self._ask(question._replace(turn=f"Correction:{digest(issue.text)}"), 400)).reply.testo
         except TooLong as fault:
             raise BadInput(str(fault)) from None
-        # The check knows only the common verbs, so a rewriting that opens rightly is trusted.
+        # The check does not know every verb, so a rewriting that opens rightly is trusted.
         return issue.model_copy(update={"text": corrected}) if corrected.startswith(("Se ", "Se, ")) else issue
 
     async def _ask(self, question: _Question[Shape], room: int) -> _Answer[Shape]:
         model, shape = self.endpoint.model, question.shape
         # A list of issues has no numbers in it.
-        menu = question.part.menu if question.part and shape is not replies.IssueList else []
+        menu = question.part.menu if question.part and not issubclass(shape, replies.IssueList) else []
         origin = Origin(
-            request=digest(model, shape.__name__, *question.gist),
+            request=digest(model, question.turn.partition(":")[0], *question.gist),
             judgment_id=self.judgment_id,
             document_id=self.document_id,
             stage=question.stage,
             model=model,
             turn=question.turn,
-            prompts=prompts_digest(masked=self.masked),
+            prompts=self._version,
             menu=[{"type": item.type, "ref": item.ref} for item in menu],
         )
-        request = Request(self.endpoint, origin, question.messages, shape, room, prompt("invalid_reply"))
+        request = Request(
+            self.endpoint, origin, question.messages, shape, room, self.prompts("invalid_reply"), question.conversation
+        )
         stored = await self.asker.ask(request)
         self.replies.append(stored.request)
         if stored.request != origin.request:
             self.earlier_prompts = stored.prompts
             menu = _MENU.validate_python(stored.menu)
-        return _Answer(parse_reply(stored.content, shape).reply, stored.content, menu)
+        return _Answer(parse_reply(stored.content, shape), stored.content, menu)
 
 
-def _whole(part: Dossier) -> _Question[replies.WholeIssues]:
-    return _Question("issue_lists", "WholeIssues", replies.WholeIssues, _opening(part, "whole"), part)
+def _whole(prompts: Prompts, part: Dossier, must_decide: bool = False) -> _Question[replies.WholeIssues]:
+    shape = replies.SomeWholeIssues if must_decide else replies.WholeIssues
+    return _Question("issue_lists", "WholeIssues", shape, _opening(prompts, part, "whole"), part)
 
 
-def _listing(part: Dossier, which: str) -> _Question[replies.IssueList]:
-    return _Question("issue_lists", f"IssueList{which}", replies.IssueList, _opening(part, "list"), part)
+def _listing(prompts: Prompts, part: Dossier, which: str, must_decide: bool = False) -> _Question[replies.IssueList]:
+    shape = replies.SomeIssueList if must_decide else replies.IssueList
+    return _Question("issue_lists", f"IssueList{which}", shape, _opening(prompts, part, "list"), part, _TURNS)
 
 
-def _detailing(part: Dossier, first_reply: str, place: int, title: str) -> _Question[replies.Details]:
+def _detailing(prompts: Prompts, part: Dossier, first_reply: str, place: int, title: str) -> _Question[replies.Details]:
     # Each turn continues the first request and its reply word for word, which is what a provider's cache serves.
     messages = [
-        *_opening(part, "list"),
+        *_opening(prompts, part, "list"),
         {"role": "assistant", "content": first_reply},
-        {"role": "user", "content": prompt("details").format(number=place, title=title)},
+        {"role": "user", "content": prompts("details", number=place, title=title)},
     ]
-    return _Question("issue_details", f"Details:{digest(first_reply)}:{place}", replies.Details, messages, part)
+    return _Question("issue_details", "Details", replies.Details, messages, part, _TURNS)
 
 
-def _correction(text: str) -> _Question[replies.Correction]:
-    messages = [{"role": "system", "content": prompt("correction")}, {"role": "user", "content": f"Testo: {text}"}]
-    return _Question("corrected_texts", f"Correction:{digest(text)}", replies.Correction, messages)
+def _correction(prompts: Prompts, text: str) -> _Question[replies.Correction]:
+    asked = f"Testo: {text}\nDifetto: {form_fault(text)}"
+    messages = [{"role": "system", "content": prompts("correction")}, {"role": "user", "content": asked}]
+    return _Question("corrected_texts", "Correction", replies.Correction, messages)
 
 
 async def _all(awaitables: Iterable[Awaitable[Result]]) -> list[Result]:
@@ -223,10 +263,10 @@ async def _all(awaitables: Iterable[Awaitable[Result]]) -> list[Result]:
     return results
 
 
-def _opening(part: Dossier, task: str) -> list[Message]:
+def _opening(prompts: Prompts, part: Dossier, task: str) -> list[Message]:
     return [
-        {"role": "system", "content": prompt("system")},
-        {"role": "user", "content": f"{part.text}\n{prompt(task)}"},
+        {"role": "system", "content": prompts("system")},
+        {"role": "user", "content": f"{part.text}\n{prompts(task)}"},
     ]
 
 
@@ -238,6 +278,7 @@ def _listed(reply: replies.ListedIssue) -> Issue:
         outcome=reply.esito,
         in_favour_of=_SIDES[reply.favorevole_a],
         summary=reply.riassunto,
+        role=_ROLES.get(reply.ruolo),
     )
 
 
@@ -274,7 +315,9 @@ def _merged(issues: list[Issue]) -> list[Issue]:
         same = [
             i
             for i, other in enumerate(merged)
-            if SequenceMatcher(None, words, re.findall(r"\w+", other.text.lower())).ratio() >= _SAME_QUESTION
+            # Two pleas may differ by a word, and go opposite ways. A part that does not hold the decision says `other`.
+            if other.in_favour_of in (issue.in_favour_of, "other")
+            and SequenceMatcher(None, words, re.findall(r"\w+", other.text.lower())).ratio() >= _SAME_QUESTION
         ]
         if not same:
             merged.append(issue)

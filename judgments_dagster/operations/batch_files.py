@@ -7,66 +7,84 @@ from pathlib import Path
 from typing import IO, Any
 from uuid import NAMESPACE_OID, uuid5
 
+from pydantic_core import to_json
+
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.extraction.replies import SHAPES
 from judgments_dagster.provider.accounts import Usage
 from judgments_dagster.provider.endpoint import Endpoint
 from judgments_dagster.provider.faults import CUT_SHORT, Fault, fault_for
-from judgments_dagster.provider.request import Request, read_answer, read_usage
+from judgments_dagster.provider.prompt_gauge import PromptGauge
+from judgments_dagster.provider.request import Request, read_content
+from judgments_dagster.provider.usage import read_usage
+from judgments_dagster.runtime.private_files import private
 from judgments_dagster.runtime.workers import batched
 from judgments_dagster.store import batches
 from judgments_dagster.store.database import Store
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200 * 10**6
 DISCOUNT = 0.5
+_AT_ONCE = 200
 _MAX_LINE_BYTES = 2**24
 
 
 class BatchWriter:
-    """Takes each pending request once, and starts a new file at the format's limits."""
+    """Writes each pending request that the cap has room for, and starts a new file at the format's limits."""
 
-    def __init__(self, store: Store, folder: Path) -> None:
-        self.store, self.folder = store, folder
+    def __init__(self, store: Store, folder: Path, budget_usd: float) -> None:
+        self.store, self.folder, self.budget_usd = store, folder, budget_usd
         self.files: list[Path] = []
-        self.keys: set[str] = set()
+        self.written = self.past_the_cap = 0
         self._file: IO[bytes] | None = None
         self._count = 0
-        self._unnoted: list[Request[Any]] = []
+        self._waiting: list[Request[Any]] = []
+        self._error: Exception | None = None
 
     def add(self, request: Request[Any]) -> None:
-        if request.key in self.keys:
+        self._waiting.append(request)
+        if len(self._waiting) >= _AT_ONCE:
+            try:
+                self._flush()
+            except OSError as error:  # raised from here, it would pass for the fault of one judgment
+                self._error = error
+
+    def close(self) -> None:
+        try:
+            self._flush()
+        finally:
+            if self._file:
+                self._file.close()
+        if self._error:
+            raise self._error
+
+    def _flush(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        if self.past_the_cap or self._error:
+            self.past_the_cap += len(waiting)
             return
-        self.keys.add(request.key)
-        room = request.room * 2 ** min(2, batches.times_cut_short(self.store, request, CUT_SHORT))
-        body = request.body(json_schema=request.endpoint.json_schema, room=room)
-        line = (
-            json.dumps(
-                {"custom_id": request.key, "method": "POST", "url": "/v1/chat/completions", "body": body},
-                ensure_ascii=False,
-            ).encode()
-            + b"\n"
-        )
+        cut_short = batches.times_cut_short(self.store, waiting, CUT_SHORT)
+        rooms = {request.key: request.room * 2 ** min(2, cut_short.get(request.key, 0)) for request in waiting}
+        priced = [(request, request.most_usd(rooms[request.key]) * DISCOUNT) for request in waiting]
+        with batches.taken_out(self.store, priced, self.budget_usd) as (granted, self.past_the_cap):
+            for request in granted:
+                body = request.body(request.endpoint.dialect, rooms[request.key])
+                self._write({"custom_id": request.key, "method": "POST", "url": "/v1/chat/completions", "body": body})
+            if self._file:
+                self._file.flush()
+
+    def _write(self, record: dict[str, Any]) -> None:
+        line = to_json(record) + b"\n"
         if not self._file or self._count == MAX_REQUESTS or self._file.tell() + len(line) > MAX_BYTES:
-            self.close()
+            if self._file:
+                self._file.close()
             self.folder.mkdir(parents=True, exist_ok=True)
             # Numbered on from the files already there, which may not have been sent yet.
             numbers = [int(path.stem[9:]) for path in self.folder.glob("requests-[0-9][0-9][0-9][0-9].jsonl")]
             self.files.append(self.folder / f"requests-{max(numbers, default=0) + 1:04}.jsonl")
-            self._file, self._count = self.files[-1].open("xb"), 0
+            self._file, self._count = open(self.files[-1], "xb", opener=private), 0  # noqa: SIM115
         self._file.write(line)
         self._count += 1
-        self._unnoted.append(request)
-        if len(self._unnoted) >= 500:
-            self._note()
-
-    def close(self) -> None:
-        self._note()
-        if self._file:
-            self._file.close()
-
-    def _note(self) -> None:
-        batches.note_exported(self.store, self._unnoted)
-        self._unnoted = []
+        self.written += 1
 
 
 def import_results(store: Store, path: Path, endpoint: Endpoint, run_id: str) -> tuple[int, Counter[str]]:
@@ -85,7 +103,9 @@ def import_results(store: Store, path: Path, endpoint: Endpoint, run_id: str) ->
             stored += content is not None
             causes.update([error] if error else [])
             line_id = str(uuid5(NAMESPACE_OID, json.dumps(line, sort_keys=True)))
-            results.append({**sent._asdict(), **usage._asdict(), "id": line_id, "content": content, "error": error})
+            results.append(
+                {**sent._asdict(), "menu": None, **usage._asdict(), "id": line_id, "content": content, "error": error}
+            )
         batches.save_results(store, run_id, results)
     return stored, causes
 
@@ -105,7 +125,7 @@ def _read_line(
             )
         usage = read_usage(body, endpoint, characters)
         usage = usage._replace(cost_usd=usage.cost_usd * DISCOUNT)
-        return usage, read_answer(body, SHAPES[shape], characters).content, None
+        return usage, read_content(body, SHAPES[shape], characters, PromptGauge()), None
     except Fault as fault:
         return usage, None, endpoint.describe(fault)
 

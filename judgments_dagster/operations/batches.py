@@ -10,6 +10,7 @@ from judgments_dagster.operations.batch_files import BatchWriter, import_results
 from judgments_dagster.operations.running import execute, open_pipeline
 from judgments_dagster.operations.summary import Failure, RunSummary, failures_of, summarize
 from judgments_dagster.settings import Settings
+from judgments_dagster.store.batches import Out, cancel_requests, requests_out
 from judgments_dagster.store.database import Store
 
 _NEEDS_MODEL = "Set JUDGMENTS_MODEL to the model that answers the batch."
@@ -19,6 +20,8 @@ class ExportedRequests(NamedTuple):
     requests: int
     files: list[Path]
     failed: list[Failure]
+    already_out: Out  # before this export
+    past_the_cap: int  # requests that were not written
 
 
 class ResultsFile(NamedTuple):
@@ -33,16 +36,19 @@ class ImportedReplies(NamedTuple):
 
 
 def export_requests(
-    store: Store, settings: Settings, folder: Path, paths: list[Path] | None, **options: Any
+    store: Store, settings: Settings, folder: Path, paths: list[Path] | None, *, again: bool, **options: Any
 ) -> ExportedRequests:
     if not settings.model:
         raise JudgmentsError(_NEEDS_MODEL)
+    if again:
+        cancel_requests(store)
+    out = requests_out(store)
     with (
-        closing(BatchWriter(store, folder)) as writer,
+        closing(BatchWriter(store, folder, settings.budget_usd)) as writer,
         open_pipeline(store, settings, paths, offline=writer.add, **options) as (pipeline, scope),
     ):
         execute(pipeline, scope)
-    return ExportedRequests(len(writer.keys), writer.files, failures_of(pipeline))
+    return ExportedRequests(writer.written, writer.files, failures_of(pipeline), out, writer.past_the_cap)
 
 
 def import_replies(store: Store, settings: Settings, paths: list[Path], **options: Any) -> ImportedReplies:

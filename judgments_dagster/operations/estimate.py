@@ -10,12 +10,12 @@ from judgments_dagster.operations.running import execute, open_pipeline
 from judgments_dagster.operations.summary import Failure, failures_of, waiting_in
 from judgments_dagster.provider.request import Request
 from judgments_dagster.settings import Settings
+from judgments_dagster.store.batches import requests_out
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.figures import spending
 
-# Means of a stand-in model's replies on the paper's judgments; docs/models.md has the method.
+# The mean of a stand-in model's replies on the paper's judgments; docs/models.md has the method.
 _ISSUES_IN_A_LONG_JUDGMENT = 2.6
-_REPLY_CHARACTERS = {replies.IssueList: 2100, replies.Details: 1300, replies.WholeIssues: 2400, replies.Correction: 200}
 _USUAL_CHARACTERS_PER_TOKEN = 3.5
 
 
@@ -29,6 +29,7 @@ class Estimate:
     cost_usd_without_cache: float = 0
     budget_left_usd: float = 0
     failed: list[Failure] = field(default_factory=list)
+    passed_over: list[tuple[str, str]] = field(default_factory=list)  # the first few files, and why
 
     def add(self, request: Request[Any]) -> None:
         shared = len(request.messages[0]["content"])
@@ -39,13 +40,13 @@ class Estimate:
             request.characters if request.shape is replies.Details else shared,
             request.shape,
         )
-        if request.shape is replies.IssueList:
-            conversation = request.characters + _REPLY_CHARACTERS[replies.IssueList]
+        if issubclass(request.shape, replies.IssueList):
+            conversation = request.characters + request.shape.usual_characters
             self._count(request, _ISSUES_IN_A_LONG_JUDGMENT, conversation, conversation, replies.Details)
 
     def _count(self, request: Request[Any], times: float, sent: int, cached: int, shape: Any) -> None:
         sent_tokens, cached_tokens, received = (
-            times * size / _USUAL_CHARACTERS_PER_TOKEN for size in (sent, cached, _REPLY_CHARACTERS[shape])
+            times * size / _USUAL_CHARACTERS_PER_TOKEN for size in (sent, cached, shape.usual_characters)
         )
         self.requests += times
         self.input_tokens += sent_tokens
@@ -63,5 +64,6 @@ def dry_run(store: Store, settings: Settings, paths: list[Path], **options: Any)
     with open_pipeline(store, settings, paths, offline=estimate.add, **options) as (pipeline, scope):
         execute(pipeline, scope)
     estimate.judgments, estimate.failed = waiting_in(pipeline), failures_of(pipeline)
-    estimate.budget_left_usd = max(0, settings.budget_usd - spending(store)["cost_usd"])
+    estimate.passed_over = pipeline.reports["raw_pdfs"].passed_over
+    estimate.budget_left_usd = max(0, settings.budget_usd - spending(store)["cost_usd"] - requests_out(store).most_usd)
     return estimate

@@ -10,11 +10,11 @@ from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.exchange.datasets import Row, issue_rows, write_dataset
 from judgments_dagster.exchange.graphml import Edge, Node, write_graphml
 from judgments_dagster.exchange.xml import ENGLISH, ITALIAN, Dialect, write_xml
-from judgments_dagster.extraction.prompts import prompt
+from judgments_dagster.extraction.model import prompts_version
+from judgments_dagster.extraction.prompts import built_in_prompts
 from judgments_dagster.issues import IMPORTED, RULES
 from judgments_dagster.network import queries as network
 from judgments_dagster.privacy import mask
-from judgments_dagster.runtime.digest import digest
 from judgments_dagster.runtime.workers import batched
 from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import Store
@@ -89,7 +89,7 @@ def _provenance(store: Store, settings: Settings, filters: Filters) -> dict[str,
     ]
     return {
         "version": version("judgments-dagster"),
-        "prompts": f"This release's have the digest `{digest(prompt('system'), prompt('correction'))}`. "
+        "prompts": f"This release's have the digest `{prompts_version(built_in_prompts(), masked=True)}`. "
         + (f"Models, and the prompts that they had: {', '.join(made_with)}." if made_with else "None was used."),
         "whitelist": f"{name}: {len(whitelist.principles)} principles, digest `{whitelist.digest}`."
         + (f" Some verdicts were made with another: {', '.join(sorted(judged_by))}." if judged_by else ""),

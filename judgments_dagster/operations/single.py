@@ -66,14 +66,16 @@ async def _ask_model(
     endpoint: Endpoint, settings: Settings, judgment: Judgment, citations: list[Citation]
 ) -> tuple[Extraction, float]:
     from judgments_dagster.extraction.model import ModelExtractor
+    from judgments_dagster.extraction.prompts import load_prompts
     from judgments_dagster.provider.client import LiveClient
     from judgments_dagster.provider.request import Postponed
     from judgments_dagster.provider.wallet import Wallet
 
     endpoint.check_usable()
+    masker = find_masker(judgment.text, masked=settings.mask_personal_data)
     wallet = Wallet(settings.budget_usd)
     client = LiveClient(endpoint, settings, wallet)
-    extractor = ModelExtractor(client, endpoint, judgment, citations, settings.mask_personal_data)
+    extractor = ModelExtractor(client, endpoint, judgment, citations, masker, load_prompts(settings.prompts))
     try:
         detailed = await extractor.detail_issues(await extractor.list_issues())
         return await extractor.correct_texts(detailed), wallet.spent_usd

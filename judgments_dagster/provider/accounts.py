@@ -1,9 +1,11 @@
 """What the model's client tells the ledger about each request, and what it needs back."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Final, Literal, NamedTuple, Protocol
 
 Grant = Literal["granted", "answered", "wait", "refused"]
+INTERRUPTED = "interrupted"  # the error of a request that was cut off
+OUT: Final = "out"  # in place of a reply: its request is out in a batch file
 
 
 class Usage(NamedTuple):
@@ -11,6 +13,8 @@ class Usage(NamedTuple):
     cached_tokens: int = 0
     output_tokens: int = 0
     cost_usd: float = 0.0
+    is_estimate: bool = False  # the provider did not say
+    is_billed: bool = False  # the cost is the provider's own, not the price table's
 
 
 class Origin(NamedTuple):
@@ -37,6 +41,8 @@ class Attempt(NamedTuple):
     id: str
     origin: Origin
     most_usd: float
+    estimate: Usage  # what it is booked at unless an answer comes
+    is_probe: bool  # its real cost is unknown, so only one such may be in flight
 
 
 class Settlement(NamedTuple):
@@ -47,7 +53,7 @@ class Settlement(NamedTuple):
 
 
 class Accounts(Protocol):
-    def replies(self, origins: Sequence[Origin]) -> list[StoredReply | None]: ...
+    def replies(self, origins: Sequence[Origin]) -> Sequence[StoredReply | Literal["out"] | None]: ...
 
     def reserve(self, attempts: Sequence[Attempt]) -> list[Grant]: ...
 

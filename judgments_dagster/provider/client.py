@@ -10,23 +10,25 @@ from uuid import uuid4
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_random_exponential
 
-from judgments_dagster.errors import BadInput, RunStopped
+from judgments_dagster.errors import BadInput, CapReached, RunStopped
 from judgments_dagster.provider import faults
-from judgments_dagster.provider.accounts import Accounts, Attempt, Grant, Settlement, StoredReply, Usage
+from judgments_dagster.provider.accounts import INTERRUPTED, Accounts, Attempt, Settlement, StoredReply, Usage
+from judgments_dagster.provider.costs import CostWatch
+from judgments_dagster.provider.dialect import Dialect, Negotiation, ProtectionRefused
 from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
 from judgments_dagster.provider.grouping import Grouped
 from judgments_dagster.provider.health import ProviderHealth
-from judgments_dagster.provider.request import (
-    Message,
-    Postponed,
-    Request,
-    Shape,
-    read_answer,
-    read_usage,
-)
+from judgments_dagster.provider.prompt_gauge import PromptGauge
+from judgments_dagster.provider.request import Message, Postponed, Request, Shape, read_content
 from judgments_dagster.provider.throttle import Throttle
 from judgments_dagster.provider.transport import Transport
+from judgments_dagster.provider.usage import estimated_usage, read_usage
 from judgments_dagster.settings import Settings
+
+
+class _Renegotiated(faults.Fault):
+    """A parameter was refused, and there is another way to ask."""
+
 
 # How often one request may meet each fault. The ones that are billed get fewer.
 _PATIENCE: dict[type[faults.Fault], int] = {
@@ -37,7 +39,8 @@ _PATIENCE: dict[type[faults.Fault], int] = {
     faults.InvalidReply: 6,
     faults.TimedOut: 4,
     faults.CutShort: 5,
-    faults.SchemaRefused: 2,
+    faults.DoubtfulReply: 2,
+    _Renegotiated: 20,
 }
 _MOST_ROOM = 16_000
 _BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
@@ -56,13 +59,15 @@ class LiveClient:
     def __init__(self, endpoint: Endpoint, settings: Settings, accounts: Accounts) -> None:
         self.endpoint, self.budget_usd = endpoint, settings.budget_usd
         self.stopped: RunStopped | None = None
+        self.setbacks: set[int] = set()  # the judgments that failed by a fault that should pass
         self._transport = Transport(endpoint, settings.request_seconds)
         self._throttle = Throttle(settings.concurrency)
         self._thread = ThreadPoolExecutor(1)
         self._stored = Grouped(accounts.replies, self._thread)
         self._reserve = Grouped(accounts.reserve, self._thread)
         self._settle = Grouped(accounts.settle, self._thread)
-        self._json_schema = endpoint.json_schema
+        self.negotiation = Negotiation(endpoint.dialect)
+        self._costs, self._probing, self._gauge = CostWatch(), asyncio.Lock(), PromptGauge()
         self._in_flight: dict[str, asyncio.Task[StoredReply]] = {}
         self._health = ProviderHealth(settings.concurrency, self._in_flight)
 
@@ -82,8 +87,14 @@ class LiveClient:
         task.add_done_callback(lambda _: self._in_flight.get(request.key) is task and self._in_flight.pop(request.key))
         return await asyncio.shield(task)
 
+    async def _find(self, request: Request[Shape]) -> StoredReply | None:
+        stored = await self._stored(request.origin)
+        if stored is None or isinstance(stored, StoredReply):
+            return stored
+        raise Postponed  # it is out in a batch file
+
     async def _answer(self, request: Request[Shape]) -> StoredReply:
-        if stored := await self._stored(request.origin):
+        if stored := await self._find(request):
             return stored
         tries = _Tries(request.room)
         retrying = AsyncRetrying(
@@ -99,6 +110,8 @@ class LiveClient:
                 self.stopped = self.stopped or RunStopped(f"Stopped, since {message}")
             if self.stopped:
                 raise Postponed from None
+            if isinstance(fault, faults.Transient):
+                self.setbacks.add(request.judgment_id)
             raise BadInput(message) from None
 
     def _adapt(self, request: Request[Shape], tries: _Tries, fault: BaseException) -> bool:
@@ -106,9 +119,10 @@ class LiveClient:
         if not isinstance(fault, faults.Fault) or self.stopped:
             return False
         tries.faults[type(fault)] += 1
-        self._health.note_failure(request.judgment_id)
+        if not isinstance(fault, _Renegotiated):
+            self._health.note_failure(request.judgment_id)
         if isinstance(fault, faults.InvalidReply):
-            complaint = request.complaint.format(problems=fault.problems)
+            complaint = request.complaint.replace("{problems}", fault.problems)
             tries.follow_up = (
                 {"role": "assistant", "content": fault.content[:6000]},
                 {"role": "user", "content": complaint},
@@ -116,8 +130,6 @@ class LiveClient:
         elif isinstance(fault, faults.CutShort):
             fits = self.endpoint.context_tokens - request.characters // CHARACTERS_PER_TOKEN
             tries.room = max(tries.room, min(2 * tries.room, _MOST_ROOM, fits))
-        elif isinstance(fault, faults.SchemaRefused):
-            self._json_schema = False
         elif isinstance(fault, faults.Unreachable) and not self._health.has_worked:
             return tries.faults[type(fault)] < 4
         elif self._health.may_come_back(fault):
@@ -125,36 +137,58 @@ class LiveClient:
         return tries.faults[type(fault)] < _PATIENCE.get(type(fault), 0)
 
     async def _attempt(self, request: Request[Shape], tries: _Tries) -> StoredReply:
+        # One request at a time until a reply has shown what they really cost.
+        async with self._probing:
+            if not self._costs.has_learnt:
+                return await self._send(request, tries)
+        return await self._send(request, tries)
+
+    async def _send(self, request: Request[Shape], tries: _Tries) -> StoredReply:
         characters = request.characters + sum(len(message["content"]) for message in tries.follow_up)
-        input_tokens = characters // CHARACTERS_PER_TOKEN
+        by_the_table = request.most_usd(tries.room, characters)
+        estimate = estimated_usage(self.endpoint, characters, request.shape.usual_characters)
         async with self._throttle.slot():
-            attempt = Attempt(str(uuid4()), request.origin, self.endpoint.cost(input_tokens, 0, tries.room))
-            if await self._set_aside(attempt) == "answered":
-                if stored := await self._stored(request.origin):
+            if not (attempt := await self._set_aside(request, by_the_table, estimate)):
+                if stored := await self._find(request):
                     return stored
                 raise Postponed  # its judgment was removed meanwhile
-            sent_at, usage, answer, error = time.monotonic(), Usage(), None, "interrupted"
+            sent_at, dialect = time.monotonic(), self.negotiation.dialect
+            # One that is cut off may well be billed.
+            usage, content, error = attempt.estimate, None, INTERRUPTED
             try:
-                response = await self._transport.send(
-                    request.body(json_schema=self._json_schema, room=tries.room, follow_up=tries.follow_up)
-                )
+                response = await self._transport.send(request.body(dialect, tries.room, tries.follow_up))
                 usage = read_usage(response, self.endpoint, characters)
-                answer = read_answer(response, request.shape, characters)
+                if usage.input_tokens:
+                    self._costs.note(usage.cost_usd, by_the_table)
+                content = read_content(response, request.shape, characters, self._gauge)
                 self._health.note_success()
                 self._throttle.speed_up()
-                return StoredReply(request.key, request.origin.prompts, request.origin.menu, answer.content)
+                return StoredReply(request.key, request.origin.prompts, request.origin.menu, content)
             except faults.Fault as fault:
                 error = self.endpoint.describe(fault)
-                if isinstance(fault, faults.RateLimited):
-                    self._throttle.slow_down(sent_at, fault.retry_after)
-                elif isinstance(fault, faults.TimedOut):
-                    # It may well be billed.
-                    usage = Usage(input_tokens, cost_usd=self.endpoint.cost(input_tokens, 0, 0))
-                elif isinstance(fault, faults.Fatal):
-                    self.stopped = self.stopped or RunStopped(f"Stopped, since {error}")
-                raise
+                if usage is attempt.estimate and not isinstance(fault, faults.TimedOut | faults.CutShort):
+                    usage = Usage()
+                raise self._heed(fault, sent_at, dialect) from None
             finally:
-                await self._record(Settlement(attempt, usage, answer and answer.content, None if answer else error))
+                await self._record(Settlement(attempt, usage, content, None if content else error))
+
+    def _heed(self, fault: faults.Fault, sent_at: float, dialect: Dialect) -> faults.Fault:
+        """Acts on what a fault means for all requests, and returns what it means for this one."""
+        if isinstance(fault, faults.RateLimited):
+            self._throttle.slow_down(sent_at, fault.retry_after)
+        elif isinstance(fault, faults.Refused):
+            try:
+                if self.negotiation.learn(dialect, fault.said, fault.parameter):
+                    return _Renegotiated(fault)
+                fault = faults.Fatal(fault) if faults.is_about_the_model(fault) else fault
+            except ProtectionRefused as option:
+                fault = faults.Fatal(
+                    f"{fault}. The option {option} protects data, so no request goes without it. To send "
+                    f"""without it all the same, set JUDGMENTS_REQUEST_OPTIONS='{{"{option}": null}}'"""
+                )
+        if isinstance(fault, faults.Fatal):
+            self.stopped = self.stopped or RunStopped(f"Stopped, since {self.endpoint.describe(fault)}")
+        return fault
 
     async def _record(self, settlement: Settlement) -> None:
         try:
@@ -163,15 +197,22 @@ class LiveClient:
             self.stopped = self.stopped or RunStopped("Stopped, since a reply could not be stored.")
             raise
 
-    async def _set_aside(self, attempt: Attempt) -> Grant:
+    async def _set_aside(self, request: Request[Shape], by_the_table: float, estimate: Usage) -> Attempt | None:
+        """None if another process has had it answered meanwhile."""
         while not self.stopped:
+            most_usd = self._costs.most_usd(by_the_table)
+            # Where replies cost more than the table says, so does one that is cut off.
+            likely = estimate._replace(
+                cost_usd=most_usd * estimate.cost_usd / by_the_table if by_the_table else most_usd
+            )
+            attempt = Attempt(str(uuid4()), request.origin, most_usd, likely, not self._costs.has_learnt)
             grant = await self._reserve(attempt)
             if grant in ("granted", "answered"):
-                return grant
+                return attempt if grant == "granted" else None
             if grant == "refused":
-                self.stopped = self.stopped or RunStopped(
+                self.stopped = self.stopped or CapReached(
                     f"Stopped at the spending cap of {self.budget_usd:g} USD, which counts all that this store "
-                    "has spent. To go on, set JUDGMENTS_BUDGET_USD higher and run the same command."
+                    "has spent. To go on, set JUDGMENTS_BUDGET_USD higher."
                 )
             await asyncio.sleep(0.1)
         raise Postponed

@@ -9,10 +9,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.provider.dialect import Dialect
 from judgments_dagster.settings import Settings
 
 # Italian prose runs at 3 to 4 characters a token. The low end keeps estimates on the safe side.
 CHARACTERS_PER_TOKEN = 3
+_CACHE_WRITE_SURCHARGE = 0.25  # of the input price, at OpenAI and Anthropic
 _TABLE = tomllib.loads((files(__package__) / "providers.toml").read_text("utf-8"))
 
 
@@ -21,9 +23,9 @@ class Endpoint:
     model: str
     base_url: str | None
     api_key: str | None = field(repr=False)
-    json_schema: bool
-    room_parameter: str
-    options: dict[str, Any]
+    key_header: str | None  # where the key goes besides `Authorization`
+    dialect: Dialect
+    schema_is_cached: bool
     context_tokens: int
     prices: tuple[float, float, float]
     peak_hours: list[int]
@@ -31,12 +33,20 @@ class Endpoint:
     unusable: str | None  # why no live request can be sent; a dry run and a batch file need none
 
     def cost(
-        self, input_tokens: float, cached_tokens: float, output_tokens: float, at: datetime | None = None
+        self,
+        input_tokens: float,
+        cached_tokens: float,
+        output_tokens: float,
+        at: datetime | None = None,
+        *,
+        written_tokens: float = 0,
     ) -> float:
+        """`written_tokens` went into the provider's cache. Like the cached ones, they are among the input."""
         at = at or datetime.now(UTC)
         factor = 2 if at.weekday() < 5 and at.hour in self.peak_hours else 1
         fresh, cached, output = self.prices
-        return factor * ((input_tokens - cached_tokens) * fresh + cached_tokens * cached + output_tokens * output) / 1e6
+        uncached = input_tokens - cached_tokens + written_tokens * _CACHE_WRITE_SURCHARGE
+        return factor * (uncached * fresh + cached_tokens * cached + output_tokens * output) / 1e6
 
     def check_usable(self) -> None:
         if self.unusable:
@@ -68,14 +78,21 @@ def endpoint_for(settings: Settings) -> Endpoint | None:
         unusable = f"{base_url} needs a key. Set JUDGMENTS_API_KEY."
     elif key and not (key.isascii() and key.isprintable()):
         unusable = "JUDGMENTS_API_KEY holds characters that no key has. Copy it again."
-    options = provider.get("options", {"temperature": 0}) | model.get("options", {}) | settings.request_options
+    family = next(family for family in _TABLE["families"] if re.search(family["name"], name, re.IGNORECASE))
+    habits = family | provider
+    options = family.get("options", {}) | habits.get("thinking", {}) | provider.get("options", {})
+    options |= model.get("options", {}) | settings.request_options
     return Endpoint(
         model=name,
-        base_url=base_url and base_url.rstrip("/").removesuffix("/chat/completions"),
+        base_url=base_url and _without_route(base_url, provider.get("path", "")),
         api_key=key,
-        json_schema=provider.get("json_schema", True),
-        room_parameter=provider.get("room_parameter", "max_tokens"),
-        options={option: value for option, value in options.items() if value is not None},
+        key_header=provider.get("key_header"),
+        dialect=Dialect(
+            habits.get("json_mode", "schema"),
+            habits.get("room_parameter", "max_tokens"),
+            {option: value for option, value in options.items() if value is not None},
+        ),
+        schema_is_cached=habits.get("schema_is_cached", False),
         context_tokens=settings.context_tokens or model["context"],
         prices=(fresh, cached, output),
         peak_hours=model.get("peak_hours", []) if own_input is None else [],
@@ -88,8 +105,17 @@ def _provider(model: str, base_url: str | None, key: str | None) -> dict[str, An
     providers: dict[str, dict[str, Any]] = _TABLE["providers"]
     for provider in providers.values():
         if base_url:
-            if urlsplit(base_url).hostname == urlsplit(provider["base_url"]).hostname:
+            if re.fullmatch(provider["hosts"], urlsplit(base_url).hostname or ""):
                 return provider
-        elif re.search(provider["models"], model) and (key or "").startswith(provider.get("key_prefix", "")):
+        elif re.search(provider.get("models", "(?!)"), model) and (key or "").startswith(
+            provider.get("key_prefix", "")
+        ):
             return provider
-    return {}
+    # Azure is often reached through a company's own gateway.
+    return providers["azure"] if "api-version=" in (base_url or "") else {}
+
+
+def _without_route(url: str, usual_path: str) -> str:
+    """Users paste the whole address of the route, with its query."""
+    parts = urlsplit(url)
+    return parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions") or usual_path).geturl()

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 class Grouped(Generic[Item, Result]):
     """Calls that arrive while one group is being served make up the next, so none waits for a timer."""
 
-    def __init__(self, serve: Callable[[Sequence[Item]], list[Result]], thread: Executor) -> None:
+    def __init__(self, serve: Callable[[Sequence[Item]], Sequence[Result]], thread: Executor) -> None:
         self._serve, self._thread = serve, thread
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._server: asyncio.Task[None] | None = None

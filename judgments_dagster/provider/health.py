@@ -34,7 +34,7 @@ class ProviderHealth:
 
     async def is_at_fault(self, fault: faults.Fault) -> bool:
         """For a request that has used up its attempts."""
-        if isinstance(fault, faults.Fatal | faults.SchemaRefused | faults.RateLimited):
+        if isinstance(fault, faults.Fatal | faults.RateLimited):
             return True
         if self.has_worked:
             return self._is_outage(fault)

@@ -1,26 +1,35 @@
 """A request to a model and the reading of its response, the same for live calls and for batch files."""
 
-import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from judgments_dagster.provider.accounts import Origin, StoredReply, Usage
+from judgments_dagster.provider import faults
+from judgments_dagster.provider.accounts import Origin, StoredReply
+from judgments_dagster.provider.dialect import Dialect
 from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
-from judgments_dagster.provider.faults import CUT_SHORT, CutShort, EmptyReply, InvalidReply, PromptWasCut, fault_for
-from judgments_dagster.provider.schema import strict_schema
+from judgments_dagster.provider.prompt_gauge import PromptGauge
+from judgments_dagster.provider.schema import shared_schema, strict_schema
+from judgments_dagster.provider.usage import as_object, prompt_tokens
 from judgments_dagster.text.printable import UNPRINTABLE
 
-Shape = TypeVar("Shape", bound=BaseModel)
 Message = dict[str, str]
 
-_FENCE = re.compile(r"```(?:json)?\s*(\{.*\})\s*```", re.DOTALL | re.IGNORECASE)
-# No tokenizer packs Italian tighter than this. A count below the smallest context is not a cut prompt, but a
-# server that leaves out its cached tokens.
-_MOST_CHARACTERS_PER_TOKEN, _SMALLEST_CONTEXT = 5.5, 2000
+# The type of a validation error that calls a reply unlikely rather than malformed. It is asked again only once.
+DOUBTFUL = "doubtful"
+_FENCE = re.compile(r"```(?:json)?\s*([{\[].*[}\]])\s*```", re.DOTALL | re.IGNORECASE)
+
+
+class Reply(BaseModel):
+    """The shape of a reply. Its validators get a context only when it has just arrived, not when it is read back."""
+
+    usual_characters: ClassVar[int] = 0
+
+
+Shape = TypeVar("Shape", bound=Reply)
 
 
 class Postponed(Exception):
@@ -35,6 +44,7 @@ class Request(Generic[Shape]):
     shape: type[Shape]
     room: int  # tokens for the reply
     complaint: str = "{problems}"  # what the model is told of an invalid reply
+    conversation: tuple[type[Reply], ...] = ()  # the shapes of all the turns that begin as this one does
 
     @property
     def key(self) -> str:
@@ -44,99 +54,67 @@ class Request(Generic[Shape]):
     def judgment_id(self) -> int:
         return self.origin.judgment_id
 
-    @property
-    def stage(self) -> str:
-        return self.origin.stage
-
     @cached_property
     def characters(self) -> int:
         return sum(len(message["content"]) for message in self.messages)
 
-    def body(
-        self, *, json_schema: bool, room: int | None = None, follow_up: tuple[Message, ...] = ()
-    ) -> dict[str, Any]:
-        schema = {"name": self.shape.__name__, "strict": True, "schema": strict_schema(self.shape)}
+    def most_usd(self, room: int, characters: int | None = None) -> float:
+        tokens = (characters or self.characters) // CHARACTERS_PER_TOKEN
+        return self.endpoint.cost(tokens, 0, room, written_tokens=tokens)
+
+    def body(self, dialect: Dialect, room: int | None = None, follow_up: tuple[Message, ...] = ()) -> dict[str, Any]:
+        formats = {"schema": {"type": "json_schema", "json_schema": self._schema}, "object": {"type": "json_object"}}
         return {
-            **self.endpoint.options,
+            **dialect.options,
             "model": self.endpoint.model,
             "messages": [*self.messages, *follow_up],
-            "response_format": {"type": "json_schema", "json_schema": schema}
-            if json_schema
-            else {"type": "json_object"},
-            self.endpoint.room_parameter: room or self.room,
+            **({"response_format": formats[dialect.json_mode]} if dialect.json_mode in formats else {}),
+            dialect.room_parameter: room or self.room,
         }
 
-
-class Answer(NamedTuple, Generic[Shape]):
-    reply: Shape
-    content: str
+    @property
+    def _schema(self) -> dict[str, Any]:
+        # Where the schema is part of the cached prefix, a follow-up with another one would miss the cache.
+        if self.conversation and self.endpoint.schema_is_cached:
+            return {"name": "Turn", "strict": True, "schema": shared_schema(self.conversation)}
+        return {"name": self.origin.turn.partition(":")[0], "strict": True, "schema": strict_schema(self.shape)}
 
 
 class Asker(Protocol):
     async def ask(self, request: Request[Any]) -> StoredReply: ...
 
 
-def read_usage(response: dict[str, Any], endpoint: Endpoint, characters: int) -> Usage:
-    """What the provider reports, or an estimate where it reports nothing."""
-    usage = _object(response.get("usage"))
-    if not usage and not response.get("choices"):
-        return Usage()
-    sent = _count(usage.get("prompt_tokens")) or characters // CHARACTERS_PER_TOKEN
-    received = (
-        _count(usage.get("completion_tokens"))
-        if usage
-        else len(json.dumps(response["choices"])) // CHARACTERS_PER_TOKEN
-    )
-    cached = min(
-        sent,
-        _count(
-            usage.get("prompt_cache_hit_tokens") or _object(usage.get("prompt_tokens_details")).get("cached_tokens")
-        ),
-    )
-    billed = usage.get("cost")
-    return Usage(
-        sent,
-        cached,
-        received,
-        billed if isinstance(billed, int | float) and billed >= 0 else endpoint.cost(sent, cached, received),
-    )
-
-
-def read_answer(response: dict[str, Any], shape: type[Shape], characters: int) -> Answer[Shape]:
+def read_content(response: dict[str, Any], shape: type[Reply], characters: int, gauge: PromptGauge) -> str:
     """The valid reply in a response of status 200, or the fault that it really is."""
     choices = response.get("choices")
-    choice = _object(choices[0]) if isinstance(choices, list) and choices else {}
+    choice = as_object(choices[0]) if isinstance(choices, list) and choices else {}
     if error := choice.get("error") or (not choice and response.get("error")):
-        raise fault_for(None, {"error": error})
-    sent = _count(_object(response.get("usage")).get("prompt_tokens"))
-    if _SMALLEST_CONTEXT <= sent < characters / _MOST_CHARACTERS_PER_TOKEN:
-        raise PromptWasCut(sent, characters)
-    if choice.get("finish_reason") == "length":
-        raise CutShort(CUT_SHORT)
-    content = _object(choice.get("message")).get("content")
+        raise faults.fault_for(None, {"error": error})
+    message, finish_reason = as_object(choice.get("message")), str(choice.get("finish_reason"))
+    if refusal := message.get("refusal"):
+        raise faults.Declined(f"the model refused: {str(refusal)[:300]}")
+    if finish_reason.startswith(("content_filter", "refusal")):
+        raise faults.Declined(f"the provider's content filter stopped the reply (finish_reason {finish_reason[:60]})")
+    gauge.check(prompt_tokens(response), characters)
+    if finish_reason == "length":
+        raise faults.CutShort(faults.CUT_SHORT)
+    content = message.get("content")
     if not isinstance(content, str) or not content.strip():
-        raise EmptyReply(f"the reply was empty (finish_reason {choice.get('finish_reason')})")
-    return parse_reply(UNPRINTABLE.sub(" ", content), shape)
+        raise faults.EmptyReply(f"the reply was empty (finish_reason {finish_reason[:60]})")
+    parse_reply(content := UNPRINTABLE.sub(" ", content), shape, is_new=True)
+    return content
 
 
-def parse_reply(content: str, shape: type[Shape]) -> Answer[Shape]:
+def parse_reply(content: str, shape: type[Shape], *, is_new: bool = False) -> Shape:
     answer = content.strip()
-    if not answer.startswith("{"):
+    if not answer.startswith(("{", "[")):
         answer = answer.rpartition("</think>")[2].strip()
-        fenced = None if answer.startswith(("{", "<think>")) else _FENCE.search(answer)
+        fenced = None if answer.startswith(("{", "[", "<think>")) else _FENCE.search(answer)
         answer = fenced[1] if fenced else answer
     try:
-        return Answer(shape.model_validate_json(answer), content)
+        return shape.model_validate_json(answer, context={"is_new": True} if is_new else None)
     except ValidationError as error:
-        problems = [
-            f"{'.'.join(map(str, problem['loc'])) or 'json'}: {problem['msg']}" for problem in error.errors()[:5]
-        ]
-        raise InvalidReply("; ".join(problems), content) from None
-
-
-def _object(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _count(value: Any) -> int:
-    return value if isinstance(value, int) and 0 <= value < 2**31 else 0
+        found = error.errors()[:5]
+        problems = "; ".join(f"{'.'.join(map(str, one['loc'])) or 'json'}: {one['msg']}" for one in found)
+        fault = faults.DoubtfulReply if all(one["type"] == DOUBTFUL for one in found) else faults.InvalidReply
+        raise fault(problems, content) from None

@@ -20,3 +20,14 @@ def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
         return node | {"items": strict(node["items"])} if "items" in node else node
 
     return strict(schema)
+
+
+@cache
+def shared_schema(shapes: tuple[type[BaseModel], ...]) -> dict[str, Any]:
+    """One schema for the turns of a conversation. Each turn fills its own keys, and leaves the others null."""
+    properties = {
+        name: {"anyOf": [schema, {"type": "null"}], "description": "null se il compito non lo chiede"}
+        for shape in shapes
+        for name, schema in strict_schema(shape)["properties"].items()
+    }
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

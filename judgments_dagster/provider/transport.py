@@ -3,6 +3,7 @@
 import asyncio
 import json
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 import openai
 from pydantic_core import to_json
@@ -21,9 +22,15 @@ class _Client(openai.AsyncOpenAI):
 class Transport:
     def __init__(self, endpoint: Endpoint, seconds: float) -> None:
         self.endpoint, self.seconds = endpoint, seconds
+        assert endpoint.base_url
+        address = urlsplit(endpoint.base_url)
+        self._options: openai.RequestOptions = {
+            "params": dict(parse_qsl(address.query)),
+            "headers": {endpoint.key_header: endpoint.api_key} if endpoint.key_header and endpoint.api_key else {},
+        }
         self._client = _Client(
             api_key=endpoint.api_key or "none",
-            base_url=endpoint.base_url,
+            base_url=address._replace(query="").geturl(),
             max_retries=0,
             timeout=openai.Timeout(None, connect=15),
             # aiohttp's pool does not slow down with hundreds of connections, as the default one does.
@@ -35,7 +42,9 @@ class Transport:
         try:
             # A total deadline, since a server that sends a blank line every second never trips a read timeout.
             async with asyncio.timeout(self.seconds):
-                content = await self._client.post("/chat/completions", content=to_json(body), cast_to=bytes)
+                content = await self._client.post(
+                    "/chat/completions", content=to_json(body), cast_to=bytes, options=self._options
+                )
         except openai.APIStatusError as error:
             raise fault_for(error.status_code, error.body, error.response.headers) from None
         except TimeoutError:

@@ -8,6 +8,7 @@ from judgments_dagster.provider.accounts import Attempt, Grant, Origin, Settleme
 class Wallet:
     def __init__(self, budget_usd: float) -> None:
         self.budget_usd, self.spent_usd = budget_usd, 0.0
+        self.settlements: list[Settlement] = []
         self._set_aside: dict[str, float] = {}
 
     def replies(self, origins: Sequence[Origin]) -> list[StoredReply | None]:
@@ -19,6 +20,7 @@ class Wallet:
     def settle(self, settlements: Sequence[Settlement]) -> list[None]:
         for settlement in settlements:
             self._set_aside.pop(settlement.attempt.id)
+            self.settlements.append(settlement)
             self.spent_usd += settlement.usage.cost_usd
         return [None] * len(settlements)
 

@@ -10,7 +10,8 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 from judgments_dagster.errors import RunStopped
 from judgments_dagster.extraction.form import is_well_formed
-from judgments_dagster.extraction.model import ModelExtractor, prompts_digest
+from judgments_dagster.extraction.model import ModelExtractor, prompts_version
+from judgments_dagster.extraction.prompts import Prompts, load_prompts
 from judgments_dagster.issues import RULES, Extraction
 from judgments_dagster.provider.offline import OfflineClient
 from judgments_dagster.provider.request import Asker, Postponed
@@ -20,6 +21,7 @@ from judgments_dagster.stages.run import Run
 from judgments_dagster.stages.source_citations import citations_of
 from judgments_dagster.stages.stage import Stage
 from judgments_dagster.store.ledger import Ledger
+from judgments_dagster.store.maskers import text_masker
 from judgments_dagster.store.rows import Record, Result, Work
 
 Value = TypeVar("Value")
@@ -30,6 +32,7 @@ _MOST_CLAIMS = 3000  # each is a lock, of which PostgreSQL has 6,400 by default
 
 class Client(Asker, Protocol):
     stopped: RunStopped | None
+    setbacks: set[int]
 
     async def close(self) -> None: ...
 
@@ -48,7 +51,7 @@ class PaidStage(Stage):
         return super().sources if self.begins_judgments else super().sources[:1]
 
     def version(self, run: Run) -> str:
-        return prompts_digest(masked=run.settings.mask_personal_data)
+        return prompts_version(prompts_of(run), masked=run.settings.mask_personal_data)
 
     async def advance(self, extractor: ModelExtractor, extraction: Extraction) -> Extraction:
         raise NotImplementedError
@@ -85,6 +88,10 @@ class PaidStage(Stage):
             # After a stop the later steps still run, on the replies that were paid for.
             lambda: self.begins_judgments and bool(session.client.stopped),
         )
+
+
+def prompts_of(run: Run) -> Prompts:
+    return run.shared("prompts", lambda: load_prompts(run.settings.prompts))
 
 
 def extraction_result(extraction: Extraction, step: int, **columns: Any) -> Result:
@@ -136,6 +143,7 @@ class _Session:
                     return as_outcome(error)
                 finally:
                     self.run.stopped = self.run.stopped or self.client.stopped
+                    self.run.setbacks |= self.client.setbacks
 
         async def ask_all() -> list[Outcome]:
             return await asyncio.gather(*map(in_turn, batch))
@@ -148,7 +156,8 @@ class _Session:
             self.endpoint,
             judgment_of(work),
             citations_of(work),
-            masked=self.run.settings.mask_personal_data,
+            text_masker(work, masked=self.run.settings.mask_personal_data),
+            prompts=prompts_of(self.run),
             judgment_id=work.id,
             document_id=work.document_id,
         )

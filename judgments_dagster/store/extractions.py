@@ -10,6 +10,7 @@ from judgments_dagster.issues import IMPORTED, RULES, Extraction
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.store.database import Store, run
 from judgments_dagster.store.failures import clear_failures
+from judgments_dagster.store.refusals import MAY_BE_SENT
 from judgments_dagster.store.rows import Record, Result, Table, Work, as_json, insert
 
 LISTED, DETAILED, CORRECTED = 1, 2, 3
@@ -35,7 +36,7 @@ class Listings(Table):
         return "null"
 
     def outdated(self, parameters: Record) -> str:
-        own = f"{_OWN} and x.extractor = :extractor and x.document_id = raw_pdfs.document_id"
+        own = f"{_OWN} and {_is_own('x')} and x.document_id = raw_pdfs.document_id"
         up_to_date = f"{own} and x.version = :version and x.inputs = {self.inputs}"
         if parameters["extractor"] == RULES:
             # The rules stand in only where there is nothing else, but their own rows are kept up to date.
@@ -45,9 +46,13 @@ class Listings(Table):
             f"{up_to_date} and x.is_newest"
             if parameters["refresh"]
             else f"""{_OWN} and x.extractor <> '{RULES}' and x.document_id = raw_pdfs.document_id
-                and (x.step = {CORRECTED} or (x.extractor = :extractor and x.is_newest))"""
+                and (x.step = {CORRECTED} or ({_is_own("x")} and x.is_newest))"""
         )
-        return f"not exists ({done}) and not exists ({_OWN} and x.extractor = '{IMPORTED}')"
+        # A reply that came back in a batch is used, whether or not this run refreshes.
+        answered = """select judgment_id from batch_requests where state = 'answered' and stage = 'issue_lists'
+            and model = :extractor"""
+        return f"""not exists ({_OWN} and x.extractor = '{IMPORTED}')
+            and (not exists ({done}) or j.id in ({answered})) and {MAY_BE_SENT}"""
 
     def write(self, connection: Connection, results: Sequence[tuple[Work, Result]], parameters: Record) -> None:
         records = [
@@ -81,6 +86,9 @@ class Listings(Table):
         _write_issues(connection, {row.id: by_judgment[row.judgment_id].data for row in saved if row.is_new})
         _advance(connection, {row.id: by_judgment[row.judgment_id] for row in saved if not row.is_new})
         _finish(connection, list(by_judgment))
+        sql = """update batch_requests set state = 'closed'
+            where state = 'answered' and model = :extractor and judgment_id = any(:ids)"""
+        run(connection, sql, ids=list(by_judgment), extractor=parameters["extractor"])
 
 
 @dataclass(frozen=True)
@@ -100,8 +108,8 @@ class Steps(Table):
     def outdated(self, parameters: Record) -> str:
         # With no model set they still show as waiting. A request that failed in this run is not paid for again in it.
         return f"""e.step = {self.step - 1} and e.is_newest and e.document_id = raw_pdfs.document_id
-            and :extractor in (e.extractor, '{RULES}')
-            and not exists (
+            and ({_is_own("e")} or :extractor = '{RULES}')
+            and {MAY_BE_SENT} and not exists (
                 select from failures f where (f.judgment_id, f.stage, f.run) = (j.id, '{self.name}', :run))"""
 
     def write(self, connection: Connection, results: Sequence[tuple[Work, Result]], parameters: Record) -> None:
@@ -128,6 +136,11 @@ def judgments_to_import(store: Store, paths: list[str]) -> list[Work]:
         )
         for row in store.query(sql, paths=paths)
     ]
+
+
+def _is_own(extraction: str) -> str:
+    """Whether the run's model made it, with whatever prompts: a researcher's own follow its name after a plus."""
+    return f"starts_with({extraction}.extractor || '+', :extractor || '+')"
 
 
 def _state(result: Result) -> Record:

@@ -1,16 +1,19 @@
 """The record of requests and replies: nothing is paid for twice, and runs that go on at once share one cap."""
 
+import secrets
 from collections.abc import Sequence
+from typing import Literal
 
-from judgments_dagster.provider.accounts import Attempt, Grant, Origin, Settlement, StoredReply
+from judgments_dagster.provider.accounts import INTERRUPTED, OUT, Attempt, Grant, Origin, Settlement, StoredReply
 from judgments_dagster.store.database import Store, run
 from judgments_dagster.store.rows import as_json
 
-_IN_FLIGHT = "backend is not null and backend in (select pid from pg_stat_get_activity(null))"
+_PROBE_LOCK = 7_246_005
+RECOUNT_OUT = "update spending set out_usd = (select coalesce(sum(most_usd), 0) from requests_out)"
 # Attempts that have ended, from the JSON `rows`.
 SETTLED = """jsonb_to_recordset(cast(:rows as jsonb)) r(id uuid, request text, judgment_id bigint, document_id bigint,
     stage text, model text, turn text, prompts text, menu jsonb, content text, error text,
-    input_tokens int, cached_tokens int, output_tokens int, cost_usd float)"""
+    input_tokens int, cached_tokens int, output_tokens int, cost_usd float, is_estimate boolean)"""
 
 
 class Ledger:
@@ -18,32 +21,35 @@ class Ledger:
 
     def __init__(self, store: Store, run_id: str, budget_usd: float) -> None:
         self.run_id, self.budget_usd = run_id, budget_usd
-        # One connection throughout, whose process id marks this run's requests as in flight.
-        self.connection = store.engine.connect()
+        # One connection throughout. Its lock marks this run's requests as in flight, and goes however the run ends.
+        self.connection, self._holder = store.engine.connect(), secrets.randbits(63)
+        with self.connection.begin():
+            run(self.connection, "select pg_advisory_lock(:holder)", holder=self._holder)
+            run(self.connection, RECOUNT_OUT)  # some may have expired
 
     def close(self) -> None:
         self.connection.invalidate()
         self.connection.close()
 
-    def replies(self, origins: Sequence[Origin]) -> list[StoredReply | None]:
-        """The reply to each request. Failing that, one that was paid for under earlier prompts and never used."""
+    def replies(self, origins: Sequence[Origin]) -> list[StoredReply | Literal["out"] | None]:
+        """A reply that was paid for and never used, under whatever prompts; or else the reply to the very request."""
         asked = [origin._asdict() | {"place": place, "menu": None} for place, origin in enumerate(origins)]
         with self.connection.begin():
             rows = run(
                 self.connection,
-                """with found as (
-                    select a.place, a.judgment_id as asker, a.document_id as asked_of, r.*
-                    from jsonb_to_recordset(cast(:asked as jsonb))
-                        a(place int, request text, judgment_id bigint, document_id bigint, model text, turn text),
-                    lateral (
-                        (select * from replies where request = a.request order by judgment_id <> a.judgment_id limit 1)
-                        union all
-                        select * from replies r
-                        where (r.judgment_id, r.document_id, r.model, r.turn)
+                """with asked as (
+                    select * from jsonb_to_recordset(cast(:asked as jsonb))
+                        a(place int, request text, judgment_id bigint, document_id bigint, model text, turn text)
+                ), found as (
+                    select a.place, a.judgment_id as asker, a.document_id as asked_of, r.* from asked a, lateral (
+                        (select * from replies r
+                         where (r.judgment_id, r.document_id, r.model, r.turn)
                             = (a.judgment_id, a.document_id, a.model, a.turn)
-                        and not exists (
-                            select from extractions e
+                         and not exists (select from extractions e
                             where e.judgment_id = r.judgment_id and r.request = any(e.replies))
+                         order by request <> a.request)
+                        union all
+                        (select * from replies where request = a.request order by judgment_id <> a.judgment_id)
                         limit 1) r
                 ), shared as (
                     insert into replies (request, judgment_id, document_id, model, turn, prompts, menu, content)
@@ -51,78 +57,104 @@ class Ledger:
                     where asker <> judgment_id and exists (select from judgments where id = asker)
                     on conflict do nothing
                 )
-                select place, request, prompts, menu, content from found""",
+                select place, request, prompts, menu, content from found
+                union all select place, null, null, null, null from asked a
+                where place not in (select place from found) and (
+                    exists (select from requests_out where request = a.request offset 0)
+                    or exists (select from requests_out b where (b.judgment_id, b.document_id, b.model, b.turn)
+                        = (a.judgment_id, a.document_id, a.model, a.turn) offset 0))""",
                 asked=as_json(asked),
             )
-        found = {row.place: StoredReply(row.request, row.prompts, row.menu, row.content) for row in rows}
-        return [found.get(place) for place in range(len(origins))]
+        found = {row.place: StoredReply(*row[1:]) for row in rows if row.request}
+        out = {row.place for row in rows}
+        return [found.get(place) or (OUT if place in out else None) for place in range(len(origins))]
 
     def reserve(self, attempts: Sequence[Attempt]) -> list[Grant]:
         with self.connection.begin():
-            run(self.connection, "set local synchronous_commit = off")
-            spent = run(self.connection, "select usd from spending for update")[0].usd
-            # Serial cases in another process may have made the same request.
-            elsewhere = run(
+            booked = run(
                 self.connection,
-                f"""select request, 'wait' as state from requests where request = any(:keys) and {_IN_FLIGHT}
-                union all select request, 'answered' from replies where request = any(:keys)""",
+                "select usd + out_usd, set_config('synchronous_commit', 'off', true) from spending for update",
+            )[0][0]
+            # A lock that can be had has no holder left: those requests were cut off, and stay at their estimate.
+            state = run(
+                self.connection,
+                f"""with cut_off as (
+                    update requests set (holder, reserved_usd, error) = (null, null, '{INTERRUPTED}')
+                    where holder = any(array(
+                        select holder from (select distinct holder from requests where holder <> :holder offset 0) h
+                        where pg_try_advisory_xact_lock_shared(holder)))
+                    returning id
+                )
+                select count(*) as in_flight, coalesce(sum(reserved_usd), 0) as reserved,
+                    coalesce(array_agg(request) filter (where request = any(:keys)), '{{}}') as asked,
+                    array(select request from replies where request = any(:keys)) as answered
+                from requests where holder is not null and id not in (select id from cut_off)""",
                 keys=[attempt.origin.request for attempt in attempts],
-            )
-            grants: dict[str, Grant] = {row.request: row.state for row in elsewhere}
-            granted = []
+                holder=self._holder,
+            )[0]
+            # Serial cases in another process may have made the same request.
+            grants: dict[str, Grant] = dict.fromkeys(state.asked, "wait")
+            grants |= dict.fromkeys(state.answered, "answered")
+            left, granted = self.budget_usd - booked - state.reserved, []
             for attempt in attempts:
-                if attempt.origin.request not in grants and (
-                    not attempt.most_usd or spent + attempt.most_usd <= self.budget_usd
-                ):
-                    spent += attempt.most_usd
-                    granted.append(attempt)
-                    grants[attempt.origin.request] = "granted"
-            run(
-                self.connection,
-                """with total as (update spending set usd = :spent)
-                insert into requests (id, run, request, judgment_id, stage, model, backend, cost_usd)
-                select id, :run, request, judgment_id, stage, model, pg_backend_pid(), most_usd
-                from jsonb_to_recordset(cast(:rows as jsonb))
-                    r(id uuid, request text, judgment_id bigint, stage text, model text, most_usd float)""",
-                spent=spent,
-                run=self.run_id,
-                rows=as_json(
-                    [{**a.origin._asdict(), "menu": None, "id": a.id, "most_usd": a.most_usd} for a in granted]
-                ),
-            )
-            # A request in flight mostly costs less than was set aside for it, so the cap may not be reached yet.
-            may_free_money = len(grants) < len(attempts) and run(
-                self.connection, f"select 1 from requests where {_IN_FLIGHT} limit 1"
-            )
-        return [grants.get(attempt.origin.request, "wait" if may_free_money else "refused") for attempt in attempts]
+                if attempt.origin.request in grants or (attempt.most_usd and attempt.most_usd > left):
+                    continue
+                if attempt.is_probe and not run(self.connection, f"select pg_try_advisory_lock({_PROBE_LOCK})")[0][0]:
+                    grants[attempt.origin.request] = "wait"
+                    continue
+                left -= attempt.most_usd
+                granted.append(attempt)
+                grants[attempt.origin.request] = "granted"
+            self._book(granted)
+        # A request in flight mostly costs less than was set aside for it, so the cap may not be reached yet.
+        otherwise: Grant = "wait" if state.in_flight or granted else "refused"
+        return [grants.get(attempt.origin.request, otherwise) for attempt in attempts]
+
+    def _book(self, attempts: list[Attempt]) -> None:
+        rows = [
+            {**a.origin._asdict(), **a.estimate._asdict(), "menu": None, "id": a.id, "most": a.most_usd}
+            for a in attempts
+        ]
+        run(
+            self.connection,
+            """with total as (update spending set usd = usd + :estimates)
+            insert into requests (id, run, request, judgment_id, stage, model, holder, input_tokens, output_tokens,
+                cost_usd, reserved_usd, is_estimate)
+            select id, :run, request, judgment_id, stage, model, :holder, input_tokens, output_tokens,
+                cost_usd, most - cost_usd, true
+            from jsonb_to_recordset(cast(:rows as jsonb)) r(id uuid, request text, judgment_id bigint, stage text,
+                model text, input_tokens int, output_tokens int, cost_usd float, most float)""",
+            estimates=sum(attempt.estimate.cost_usd for attempt in attempts),
+            run=self.run_id,
+            holder=self._holder,
+            rows=as_json(rows),
+        )
 
     def settle(self, settlements: Sequence[Settlement]) -> list[None]:
         rows = [
-            {
-                "id": s.attempt.id,
-                **s.attempt.origin._asdict(),
-                **s.usage._asdict(),
-                "content": s.content,
-                "error": s.error,
-            }
-            for s in settlements
+            {"id": attempt.id, **attempt.origin._asdict(), **usage._asdict(), "content": content, "error": error}
+            for attempt, usage, content, error in settlements
         ]
         with self.connection.begin():
             run(
                 self.connection,
-                f"""with settled as (select * from {SETTLED}),
-                total as (update spending set usd = usd + :difference),
-                kept as (
+                f"""with settled as (select * from {SETTLED}), kept as (
                     insert into replies (request, judgment_id, document_id, model, turn, prompts, menu, content)
                     select request, judgment_id, document_id, model, turn, prompts, menu, content from settled
                     where content is not null and exists (select from judgments where id = judgment_id)
                     on conflict do nothing
+                ), booked as (
+                    update requests set (holder, reserved_usd, input_tokens, cached_tokens, output_tokens, cost_usd,
+                        is_estimate, error) = (null, null, s.input_tokens, s.cached_tokens, s.output_tokens, s.cost_usd,
+                        s.is_estimate, s.error)
+                    from settled s where s.id = requests.id and requests.id = any(cast(:ids as uuid[]))
                 )
-                update requests set (backend, input_tokens, cached_tokens, output_tokens, cost_usd, error)
-                    = (null, s.input_tokens, s.cached_tokens, s.output_tokens, s.cost_usd, s.error)
-                from settled s where s.id = requests.id and requests.id = any(cast(:ids as uuid[]))""",
+                update spending set usd = usd + :difference""",
                 rows=as_json(rows),
                 ids=[row["id"] for row in rows],
-                difference=sum(s.usage.cost_usd - s.attempt.most_usd for s in settlements),
+                difference=sum(s.usage.cost_usd - s.attempt.estimate.cost_usd for s in settlements),
             )
+        for _ in filter(lambda settlement: settlement.attempt.is_probe, settlements):
+            with self.connection.begin():
+                run(self.connection, f"select pg_advisory_unlock({_PROBE_LOCK})")
         return [None] * len(settlements)

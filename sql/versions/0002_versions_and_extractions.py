@@ -33,6 +33,7 @@ def _carry_over(judgments: int) -> None:
         if done == total or time.monotonic() - reported_at > _SECONDS_BETWEEN_REPORTS:
             _report(f"  unfinished requests: {done:,} of {total:,} judgments")
             reported_at = time.monotonic()
+    _run("batches_out")
 
 
 def _scripts(pattern: str) -> list[Path]:

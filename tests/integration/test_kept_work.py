@@ -7,8 +7,10 @@ import pytest
 
 from judgments_dagster.citations import display
 from judgments_dagster.documents.identity import Identity
-from judgments_dagster.extraction import dossier, model
-from judgments_dagster.stages import raw_pdfs
+from judgments_dagster.extraction import dossier
+from judgments_dagster.extraction.prompts import Prompts, built_in_prompts
+from judgments_dagster.stages import intake
+from judgments_dagster.stages import paid as paid_stages
 from judgments_dagster.stages.catalogue import STAGES
 from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.store.scope import select_paths
@@ -40,13 +42,9 @@ def outdated(site):
 
 @pytest.fixture
 def new_prompts(monkeypatch):
-    def upgrade():
-        released = model.prompt
-        monkeypatch.setattr(model, "prompt", lambda name: "Attenzione. " * (name == "system") + released(name))
-        model.prompts_digest.cache_clear()
-
-    yield upgrade
-    model.prompts_digest.cache_clear()
+    texts = dict(built_in_prompts().texts)
+    upgraded = Prompts(tuple((texts | {"system": "Attenzione. " + texts["system"]}).items()))
+    return lambda: monkeypatch.setattr(paid_stages, "load_prompts", lambda _: upgraded)
 
 
 def test_imported_issues_outlive_an_edit_and_lose_the_name_that_it_withdrew(site, tmp_path):
@@ -175,7 +173,7 @@ def test_a_better_reading_of_covers_renames_and_joins_copies(site, provider, tmp
     (tmp_path / "b.txt").write_text("Pag. 1 di 1\n" + portal.as_text(portal.SHORT), "utf-8")
     site.use(provider)
     with monkeypatch.context() as patch:
-        patch.setattr(raw_pdfs, "read_identity", lambda *_: Identity(None, None, None, None))
+        patch.setattr(intake, "read_identity", lambda *_: Identity(None, None, None, None))
         site.run(tmp_path)
     assert len(site.rows(RESULTS)) == 2
     paid = len(provider.requests)
@@ -214,3 +212,15 @@ def test_asking_for_work_writes_nothing(site, write_judgments):
     site.store.query(f"alter database {database} set default_transaction_read_only = on")
     site.store.engine.dispose()
     assert [name for name, stage in STAGES.items() if stage.has_work(pipeline, scope)] == ["raw_pdfs"]
+
+
+def test_two_sets_of_prompts_stand_side_by_side(site, provider, write_judgments, tmp_path):
+    site.use(provider)
+    site.run(folder := write_judgments(1, portal.LONG))
+    site.command("prompts", own := tmp_path / "mine")
+    assert computed(site.run(folder, settings={"prompts": own}, refresh=True)) == {}
+    (own / "list.txt").write_text("Con {cura}. Compito: ELENCO.", "utf-16")
+    site.run(folder, settings={"prompts": own}, refresh=True)
+    assert "Con {cura}." in provider.requests[-1]["messages"][1]["content"]
+    first, second = site.rows("select extractor from corrected_texts order by extraction_id")
+    assert (first, second[0][:-6], site.rows(SHOWN)) == (("scripted",), "scripted+mine-", [second])

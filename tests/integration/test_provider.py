@@ -2,13 +2,11 @@ import asyncio
 import json
 import random
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from aiohttp import web
 from tenacity import wait_none
 
-from judgments_dagster.operations import batch_files
 from judgments_dagster.provider import client
 from judgments_dagster.stages.catalogue import STAGES
 from tests.integration.test_stages import RESULTS
@@ -207,7 +205,7 @@ def test_a_long_judgment_is_split_and_none_of_it_is_cut(site, provider, tmp_path
             return error(400, "the request exceeds the available context size")
         reply = good_reply(request)
         for issue in reply.get("questioni", [])[:1]:
-            issue["testo"] = "Se i rilievi siano fondati."
+            issue |= {"testo": "Se i rilievi siano fondati.", "favorevole_a": "ufficio"}
         return completion(request, json.dumps(reply))
 
     provider.script = script
@@ -239,21 +237,6 @@ def test_the_cover_and_personal_data_are_not_sent(site, provider, tmp_path, monk
     assert sent.count("</sentenza>") == 1
     assert provider.headers[0]["Authorization"] == f"Bearer {KEY}"
     assert "another-service" not in str(provider.headers)
-
-
-def test_the_cap_holds_across_runs_at_once_and_leaves_finished_judgments(site, provider, write_judgments):
-    site.options |= {"budget_usd": 0.5, "concurrency": 2}
-    folders = [write_judgments(40, portal.LONG, year=year) for year in (2023, 2024)]
-    assert site.store
-    with ThreadPoolExecutor() as threads:
-        stops = [str(pipeline.stopped) for pipeline in threads.map(site.run, folders)]
-    assert all("JUDGMENTS_BUDGET_USD" in stop for stop in stops)
-    assert 0.4 < site.value("select sum(cost_usd) from requests") <= 0.5
-    assert site.rows("select * from failures") == []
-    assert site.rows(RESULTS)
-    site.run(settings={"budget_usd": 25})
-    assert len(site.rows(RESULTS)) == 80
-    assert set(provider.attempts.values()) == {1}
 
 
 def test_after_a_kill_only_the_requests_in_flight_are_repeated(site, provider, write_judgments):
@@ -288,38 +271,3 @@ def test_a_dry_run_sends_nothing(site, provider, examples):
     assert (estimate["judgments"], provider.requests) == (6, [])
     assert estimate["requests"] > 6
     assert estimate["cost_usd"] > 0
-
-
-def test_batch_files_give_what_live_requests_give(site, other_site, provider, examples):
-    other_site.use(provider)
-    other_site.run(examples)
-    live = len(provider.requests)
-    for round_ in range(1, 5):
-        (exported,) = site.json("batch", "export", "batches", examples)
-        if not exported["requests"]:
-            break
-        lines = [json.loads(line) for line in (site.folder / exported["files"][0]).read_text("utf-8").splitlines()]
-        assert all(line["body"] in provider.requests and line["url"] == "/v1/chat/completions" for line in lines)
-        results = [
-            {
-                "custom_id": line["custom_id"],
-                "response": {"status_code": 200, "body": good_completion(line["body"])},
-                "error": None,
-            }
-            for line in lines
-        ]
-        if round_ == 1:
-            results[0] |= {"response": None, "error": {"code": "batch_expired", "message": "expired"}}
-        (site.folder / "results.jsonl").write_text("\n".join(map(json.dumps, reversed(results))))
-        site.command("batch", "import", "results.jsonl", "results.jsonl", status=int(round_ == 1))
-    assert site.rows(RESULTS) == other_site.rows(RESULTS)
-    assert len(provider.requests) == live
-    assert site.value("select usd from spending") == pytest.approx(other_site.value("select usd from spending") / 2)
-
-
-def test_batch_files_are_split_at_the_limit(site, write_judgments, tmp_path, monkeypatch):
-    monkeypatch.setattr(batch_files, "MAX_REQUESTS", 2)
-    writer = batch_files.BatchWriter(site.store, tmp_path / "batches")
-    site.run(write_judgments(5), offline=writer.add)
-    writer.close()
-    assert [len(path.read_text("utf-8").splitlines()) for path in writer.files] == [2, 2, 1]

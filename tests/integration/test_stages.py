@@ -64,7 +64,9 @@ def test_a_model_runs_both_steps_and_corrects_only_what_needs_it(site, provider,
     first, *follow_ups, correction = provider.requests[1:]
     assert list(map(shape_of, provider.requests[1:])) == ["ELENCO", "DETTAGLIO", "DETTAGLIO", "Correction"]
     assert all(request["messages"][:2] == first["messages"] for request in follow_ups)
-    assert correction["messages"][1]["content"] == "Testo: Se manca il responsabile, l'atto è nullo."
+    assert correction["messages"][1]["content"] == (
+        "Testo: Se manca il responsabile, l'atto è nullo.\nDifetto: \"manca\" è all'indicativo"
+    )
     assert all(is_well_formed(text) for (text,) in site.rows("select text from issues"))
     assert INVENTED_CITATION in site.value("select string_agg(data::text, '') from issue_details")
     assert INVENTED_CITATION not in site.value("select string_agg(data::text, '') from filtered_issues")

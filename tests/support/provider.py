@@ -62,6 +62,7 @@ def good_reply(body):
             "esito": prose(number, 20, 14),
             "favorevole_a": ("ufficio", "contribuente")[(seed + number) % 2],
             "riassunto": prose(number, 40, 55),
+            "ruolo": "principale" if number < 3 else "secondaria",
         }
 
     def details(number):
@@ -142,7 +143,7 @@ class Provider:
     def serving(self):
         loop = asyncio.new_event_loop()
         app = web.Application(client_max_size=2**26)
-        app.router.add_post("/v1/chat/completions", self.handle)
+        app.router.add_post("/{path:.*}/chat/completions", self.handle)
         runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1, access_log=None)
         loop.run_until_complete(runner.setup())
         loop.run_until_complete(web.TCPSite(runner, "127.0.0.1", 0, backlog=2048).start())
