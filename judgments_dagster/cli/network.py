@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from judgments_dagster.cli.options import Limit, with_filters
-from judgments_dagster.cli.output import AsJson, print_rows
+from judgments_dagster.cli.output import AsJson, print_rows, say, warn
+from judgments_dagster.cli.search import counts_of, recognition_lines
 from judgments_dagster.cli.session import open_corpus
 
 app = typer.Typer(help="The sources that issues rely on. Every count is of issues.")
@@ -35,14 +36,22 @@ def source(
     as_json: AsJson = False,
     **filters: Any,
 ) -> None:
-    """One source: its use by year, who won, and the sources cited with it."""
+    """One source, or a whole act: its use by year, who won, and the sources cited with it."""
     with open_corpus() as corpus:
         found = corpus.source(" ".join(citation), limit=limit, **filters)
+    for line in recognition_lines(found.recognised):
+        (warn if as_json else say)(line)
     by_year = [
-        {"source": found.source, **row._asdict(), "taxpayer_won_percent": round(100 * row.taxpayer_won / row.issues, 1)}
+        {"source": found.source, "year": row.key("year")}
+        | {name: count for name, count in counts_of(row).items() if name != "copies"}
+        | {"taxpayer_won_percent": row.taxpayer_won_percent}
         for row in found.by_year
     ]
     print_rows(by_year, as_json=as_json, title=found.label, hidden=("source",))
+    if found.articles and not as_json:
+        print_rows(
+            ({"label": row.label, "issues": row.issues} for row in found.articles), as_json=False, title="Articles"
+        )
     cited_with = [
         {"source": found.source, "cited_with": row.source, "label": row.label, "issues": row.issues}
         for row in found.cited_with

@@ -8,10 +8,15 @@ from typing import Annotated, Any
 import typer
 
 Limit = Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")]
+Offset = Annotated[int, typer.Option(min=0, help="How many to pass over, for a later page.")]
 _FILTERS = {
     "year": Annotated[int | None, typer.Option(min=1900, max=2100, help="Only judgments of this year.")],
-    "court": Annotated[str | None, typer.Option(help="Only this court: a place (Napoli, Campania) or a code (V10).")],
-    "degree": Annotated[int | None, typer.Option(min=1, max=2, help="Only courts of this degree.")],
+    "court": Annotated[
+        str | None, typer.Option(help="Only this court: a place (Napoli, Campania), a code (V10) or Cassazione.")
+    ],
+    "degree": Annotated[
+        int | None, typer.Option(min=1, max=3, help="Only courts of this degree. The Cassazione is 3.")
+    ],
     "outcome": Annotated[str | None, typer.Option(help="Only issues in favour of: taxpayer, tax_authority or other.")],
     "subject": Annotated[
         str | None, typer.Option(help="Only judgments whose subject in the portal's metadata contains this.")

@@ -1,49 +1,196 @@
-"""`search`."""
+"""`search` and `survey`."""
 
 import textwrap
-from typing import Annotated, Any
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from judgments_dagster.cli.options import Limit, with_filters
-from judgments_dagster.cli.output import AsJson, print_json, say
+from judgments_dagster.cli.options import Limit, Offset, with_filters
+from judgments_dagster.cli.output import AsJson, print_json, print_rows, say, warn
 from judgments_dagster.cli.session import open_corpus
 
+if TYPE_CHECKING:
+    from judgments_dagster.search.answers import Hit, NamedSource, Page, Recognised, Survey, Tally
+
 app = typer.Typer()
+
+_SIDES = {"taxpayer": "For the taxpayer", "tax_authority": "For the tax authority", "other": "No known winner"}
+_BAR = 30  # characters
 
 
 @app.command()
 @with_filters
 def search(
     query: Annotated[
-        list[str], typer.Argument(help="A question in Italian, some words, or a citation.", show_default=False)
-    ],
+        list[str] | None,
+        typer.Argument(help='A question in Italian, words, a "phrase" or a citation. Without it, filters list issues.'),
+    ] = None,
     limit: Limit = 10,
+    offset: Offset = 0,
     as_json: AsJson = False,
     **filters: Any,
 ) -> None:
     """Find the issues that best match a question or rely on a source."""
+    with open_corpus() as corpus:
+        page = corpus.search(" ".join(query or ()), limit=limit, offset=offset, **filters)
+    _show_page(page, as_json=as_json)
+
+
+@app.command()
+@with_filters
+def survey(
+    question: Annotated[list[str], typer.Argument(help="A question in Italian, or a citation.", show_default=False)],
+    group: Annotated[
+        str | None,
+        typer.Option(
+            "--list",
+            metavar="GROUP",
+            help="Show the issues behind a number: all, taxpayer_won, tax_authority_won, unknown, quashed or copies.",
+        ),
+    ] = None,
+    citing: Annotated[str | None, typer.Option(help="With --list: only those that rely on this authority.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="How many issues to list: 10, or 1,000 in JSON.")] = None,
+    offset: Offset = 0,
+    as_json: AsJson = False,
+    **filters: Any,
+) -> None:
+    """How courts decide a question: who wins, on what authority, and the best examples each way."""
+    from judgments_dagster.search.answers import Part
+
+    asked = " ".join(question)
+    with open_corpus() as corpus:
+        if group or citing or offset:
+            source = corpus.source(citing, extractor=filters["extractor"]).source if citing else None
+            part = Part(group=None if group == "all" else group, source=source)  # type: ignore[arg-type]
+            page = corpus.survey_issues(asked, part, limit=limit or 10, offset=offset, **filters)
+            return _show_page(page, as_json=as_json)
+        found = corpus.survey(asked, limit=limit or 1000, **filters)
+    return print_json(_survey_record(found)) if as_json else _show_survey(found)
+
+
+def recognition_lines(recognised: "Recognised") -> list[str]:
+    def counted(source: "NamedSource") -> str:
+        return f"{source.label}{', any article' if source.is_whole_act else ''} ({_issues(source.issues)})"
+
+    lines = [f"Judgment in this corpus: {name}" for name in recognised.judgments]
+    for source in recognised.sources:
+        lines.append(f"Source: {counted(source)}")
+        lines += [f"  and its counterpart across the 2027 renumbering: {counted(s)}" for s in source.corresponds_to]
+    lines += [f'Phrase: "{phrase}"' for phrase in recognised.phrases]
+    lines += [f"{word}: also {', '.join(names)}" for word, names in recognised.synonyms.items()]
+    return [*lines, *map(str, recognised.notes)]
+
+
+def counts_of(tally: "Tally") -> dict[str, Any]:
+    return {name: value for name, value in vars(tally).items() if name != "part"}
+
+
+def _show_page(page: "Page", *, as_json: bool) -> None:
+    """In JSON each line is a hit, so with no hit what was recognised goes to standard error."""
+    if as_json:
+        for hit in page:
+            print_json(_hit_record(hit) | {"total": page.total, "recognised": asdict(page.recognised)})
+        for line in () if page else recognition_lines(page.recognised):
+            warn(line)
+        return
+    for line in recognition_lines(page.recognised):
+        say(line)
+    if not page:
+        return say(f"There are only {_issues(page.total)}." if page.total else "No issue matches.")
+    say(f"Showing {page.offset + 1:,} to {page.offset + len(page):,} of {_issues(page.total)}.\n")
+    for hit in page:
+        _show_hit(hit)
+    if page.next_offset:
+        say(f"For the next ones, add --offset {page.next_offset}.")
+    return None
+
+
+def _hit_record(hit: "Hit") -> dict[str, Any]:
     from judgments_dagster.exchange.datasets import issue_rows
 
-    with open_corpus() as corpus:
-        hits = corpus.search(" ".join(query), limit=limit, **filters)
-    for hit in hits:
-        issue = hit.issue
-        if as_json:
-            (row,) = issue_rows(hit.judgment, hit.identity, hit.extractor, [issue], hit.metadata)
-            print_json(row | {"score": round(hit.score, 2)})
-        else:
-            lines = [
-                issue.text,
-                f"For {issue.in_favour_of.replace('_', ' ')}: {issue.outcome}",
-                "; ".join(r.ref for r in issue.references),
-            ]
-            say(f"{hit.judgment} {issue.id}  {issue.title}")
-            say(
-                "\n".join(
-                    textwrap.fill(line, 110, initial_indent="  ", subsequent_indent="  ") for line in lines if line
-                )
-                + "\n"
-            )
-    if not hits and not as_json:
-        say("No issue matches.")
+    (row,) = issue_rows(hit.judgment, hit.identity, hit.extractor, [hit.issue], hit.metadata)
+    fate = hit.fate
+    review = {"fate": fate and fate.fate, "reviewed_by": fate and fate.reviewed_by}
+    return row | review | {"is_overturned": bool(fate and fate.is_overturned), "score": round(hit.score, 2)}
+
+
+def _show_hit(hit: "Hit") -> None:
+    issue = hit.issue
+    lines = [
+        f"{'WARNING: this' if hit.fate.is_overturned else 'This'} judgment was {hit.fate}." if hit.fate else "",
+        issue.text,
+        f"{_SIDES[issue.in_favour_of]}: {issue.outcome}",
+        "; ".join(reference.ref for reference in issue.court_references if not reference.stated),
+    ]
+    say(f"{hit.judgment} {issue.id}  {issue.title}{' (secondary)' if issue.role == 'secondary' else ''}")
+    say(
+        "\n".join(textwrap.fill(line, 110, initial_indent="  ", subsequent_indent="  ") for line in lines if line)
+        + "\n"
+    )
+
+
+def _survey_record(found: "Survey") -> dict[str, Any]:
+    by = {"year": found.by_year, "degree": found.by_degree, "court": found.by_court}
+    return {
+        "question": found.question,
+        "recognised": asdict(found.recognised),
+        "total": counts_of(found.total),
+        "issues": [asdict(issue) for issue in found.issues],
+        **{f"by_{key}": [{key: row.key(key), **counts_of(row)} for row in rows] for key, rows in by.items()},
+        "authorities": {
+            side: [{name: value for name, value in vars(one).items() if name != "part"} for one in own]
+            for side, own in found.authorities.items()
+        },
+        "rulings": list(map(_hit_record, found.rulings)),
+        "examples": {side: list(map(_hit_record, hits)) for side, hits in found.examples.items()},
+        "extractors": found.extractors,
+        "corpus_issues": found.corpus_issues,
+        "basis": _basis(found),
+    }
+
+
+def _show_survey(found: "Survey") -> None:
+    from judgments_dagster.documents.courts import COURTS
+
+    for line in recognition_lines(found.recognised):
+        say(line)
+    total = found.total
+    if not total.issues:
+        return say(f"None of the {_issues(found.corpus_issues)} decides this. `judgments search` shows the nearest.")
+    say(f"\nDecided in {total.issues:,} of {_issues(found.corpus_issues)}.")
+    for label, count in {
+        "The taxpayer won": total.taxpayer_won,
+        "The tax authority won": total.tax_authority_won,
+        "No known winner": total.unknown,
+        "Quashed, not counted": total.quashed,
+        "Serial copies, not counted": total.copies,
+    }.items():
+        say(f"  {label:<27}{count:>7,}  {'█' * -(-_BAR * count // total.issues)}".rstrip())
+    say()
+    for key, rows in {"year": found.by_year, "degree": found.by_degree, "court": found.by_court[:15]}.items():
+        names = [COURTS[own].name if (own := row.key(key)) in COURTS else str(own or "unknown") for row in rows]
+        cut = f", the busiest 15 of {len(found.by_court)}" if key == "court" and len(found.by_court) > 15 else ""
+        table = ({key: name, **counts_of(row)} for name, row in zip(names, rows, strict=True))
+        print_rows(table, as_json=False, title=f"By {key}{cut}")
+    for side, authorities in found.authorities.items():
+        table = ({"source": one.label, "issues": one.issues} for one in authorities)
+        print_rows(table, as_json=False, title=f"Relied on where the {side.replace('_', ' ')} won")
+    examples = {f"Examples {_SIDES[side].lower()}": hits for side, hits in found.examples.items()}
+    for title, hits in {
+        f"The Cassazione on the point ({_issues(found.rulings.total)})": found.rulings,
+        **examples,
+    }.items():
+        say(f"\n{title}:{'' if hits else ' none in this corpus'}")
+        for hit in hits:
+            _show_hit(hit)
+    return say(f"\n{_basis(found)}\nFor the issues behind a number, add --list and its column, with any filter.")
+
+
+def _basis(found: "Survey") -> str:
+    made = ", ".join(f"{name} ({count:,})" for name, count in found.extractors.items())
+    return "The figures describe this corpus alone." + (f" They rest on issues extracted by: {made}." if made else "")
+
+
+def _issues(count: int) -> str:
+    return f"{count:,} issue{'' if count == 1 else 's'}"

@@ -7,7 +7,8 @@ from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.identify import identify
 from judgments_dagster.documents.identity import cited_name
-from judgments_dagster.issues import Cited, Reference
+from judgments_dagster.issues import Cited, Issue, Reference
+from judgments_dagster.privacy import Masker
 
 # The tax courts were renamed in 2022, and lawyers use either name for decisions from before and after.
 _RENAMED = {"ctp": "cgt1", "ctr": "cgt2"}
@@ -20,6 +21,22 @@ class SourceNode(NamedTuple):
     label: str
     work: str
     cited_name: str | None
+
+
+def relied_on(issue: Issue, judgment_name: str, masker: Masker) -> list[tuple[Reference, SourceNode]]:
+    """The sources that the court itself cites, each with its first reference. A principle that it states is none."""
+    found: dict[str, tuple[Reference, SourceNode]] = {}
+    for reference in issue.court_references:
+        if not reference.stated:
+            shown = reference if reference.cited else reference.model_copy(update={"ref": masker.prose(reference.ref)})
+            node = source_node(shown, judgment_name)
+            found.setdefault(node.source, (reference, node))
+    return list(found.values())
+
+
+def work_of(source: str) -> str:
+    """The act of an article. Any other source is its own work."""
+    return source if source.startswith(("principle:", "local:")) else source.partition("~")[0]
 
 
 def source_node(reference: Reference, judgment_name: str) -> SourceNode:

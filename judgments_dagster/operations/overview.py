@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from judgments_dagster.network import queries as network
+from judgments_dagster.search.searching import count_issues
+from judgments_dagster.search.sources import most_cited
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.results import TABLES
@@ -16,15 +17,13 @@ def corpus_overview(store: Store) -> dict[str, Any]:
     )
     totals = f"""select count(*) as judgments, count(distinct j.court) as courts, {sums} from {TABLES}
         where e.is_current"""
-    years = f"""select j.year, {network.OUTCOMES} from searchable_issues e join judgments j on j.id = e.judgment_id
-        where e.is_current group by 1 order by 1"""
     unlisted = """select lower(claim) as claim, count(*) as judgments, (select name from judgments
         where id = min(judgment_id)) as example
         from principle_claims where bearing = :unlisted
         and extraction_id in (select id from extractions where is_current) group by 1 order by 2 desc, 1 limit 15"""
     return {
         "totals": store.query(totals)[0],
-        "years": store.query(years),
-        "sources": network.most_cited(store, Filters(), 15),
+        "years": count_issues(store, Filters())["year"],
+        "sources": most_cited(store, Filters(), 15),
         "unlisted": store.query(unlisted, unlisted=UNLISTED),
     }

@@ -1,13 +1,54 @@
 """The words that the index holds and that a query looks for."""
 
-from judgments_dagster.text.folding import NOT_A_WORD, fold, unaccent
+import re
+import unicodedata
+from functools import lru_cache
+
+from judgments_dagster.text.stems import stem
+from judgments_dagster.text.typography import plain
+
+_DOT_IN_INITIALS = re.compile(r"\.(?<=\b[^\W\d]\.)(?=[^\W\d]\b)")  # T.A.R.S.U.
+_NUMBER_AND_ENDING = re.compile(r"(?<=[cg])h[ei]$|i?[aeio]$")
+_DERIVED = re.compile(r"(?<=\w{4})(?:ic|[ai]bil)$")
+_LONGEST_WORD = 40  # letters
+_NAMES = ("tari", "tasi", "aire", "mora")  # their stems are those of other words
+_STOP_WORDS = frozenset(
+    """a ad agli ai al all alla alle allo anche ancora avendo avere aveva avevano abbia abbiano c che chi ci cio cioe
+    circa coi col come con cosi cui d da dagli dai dal dall dalla dalle dallo degli dei del dell della delle dello di
+    dove e ed egli era erano essa esse essendo essere essi esso fosse fossero fra fu gia gli ha hanno i il in inoltre io
+    l la le li lo loro ma mi n ne negli nei nel nell nella nelle nello nn nonche nr o od ogni oppure ossia ove ovvero
+    per perche percio pero pertanto piu poi poiche pur pure qual quale quali qualora quando quanto quel quell quella
+    quelle quelli quello quest questa queste questi questo quindi s sara sarebbe se si sia siano sono stata state stati
+    stato su sua sue sugli sui sul sull sulla sulle sullo suo suoi tal tale tali tra un una uno vi viene vengono venga
+    puo possa possano possono deve devono debba debbano""".split()  # noqa: SIM905
+)
+
+
+def _plain_letter(byte: int) -> str:
+    letter = unicodedata.normalize("NFD", chr(byte))[0].lower()
+    return letter if letter.isascii() and letter.isalnum() else " "
+
+
+_PLAIN = "".join(map(_plain_letter, range(256))).encode()
 
 
 def plain_words(text: str) -> str:
     """Lower case, no accents and no punctuation, so that "nullità" is "nullita" and "546/1992" is two words."""
-    return NOT_A_WORD.sub(" ", unaccent(fold(text))).strip()
+    joined = _DOT_IN_INITIALS.sub("", plain(text).text.replace("º", " "))
+    return joined.encode("latin-1", "replace").translate(_PLAIN).decode()
 
 
-def facet(court_or_year: str | int) -> str:
-    """A word that no text has. It lets the index narrow a search, which is quicker than filtering what it finds."""
-    return f"@{court_or_year}"
+@lru_cache(maxsize=2**16)
+def term_of(word: str) -> str | None:
+    """What a plain word is indexed under. One that says nothing of the subject, such as "della", has no term."""
+    if word in _STOP_WORDS or not word.isalnum() or len(word) > _LONGEST_WORD:
+        return None
+    if len(word) <= 3 or not word.isalpha() or word in _NAMES:
+        return word
+    # Snowball takes "artigiano" for a verb, and parts it from its plural. So it is given every word as a plural.
+    return _DERIVED.sub("", stem(_NUMBER_AND_ENDING.sub("i", word)))
+
+
+def terms_in(text: str) -> list[tuple[int, str]]:
+    """Each with its place among all the words."""
+    return [(place, term) for place, word in enumerate(plain_words(text).split()) if (term := term_of(word))]

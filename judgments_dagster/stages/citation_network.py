@@ -1,32 +1,34 @@
 """The stage `citation_network`."""
 
-from judgments_dagster.network.nodes import source_node
+from judgments_dagster.network.nodes import relied_on
+from judgments_dagster.stages.extracted_text import ExtractedText
 from judgments_dagster.stages.filtered_citations import FilteredCitations, filtered_issues_of
 from judgments_dagster.stages.run import Run
 from judgments_dagster.stages.stage import Stage
-from judgments_dagster.store.rows import FILTERED_ISSUES, IS_CURRENT, Record, Result, Table, Work
+from judgments_dagster.store.maskers import MASKER, masker_of
+from judgments_dagster.store.rows import FILTERED_ISSUES, Result, Table, Work
 
 
 class CitationNetwork(Stage):
-    """Edges from issues to the sources that they rely on, in `citation_edges`."""
+    """Edges from issues to the sources that the court relies on, in `citation_edges`."""
 
     table = Table(
         "citation_network",
-        (FilteredCitations.table,),
+        (ExtractedText.table, FilteredCitations.table),
         key="extraction_id",
-        reads=FILTERED_ISSUES,
-        children={"citation_edges": IS_CURRENT},
+        reads={**FILTERED_ISSUES, "masker": MASKER},
+        children={"citation_edges": {}},
     )
     group = "uses"
     contents = "Nothing: the edges are rows of their own."
     sample = "(select jsonb_agg(label) from citation_edges where extraction_id = s.extraction_id)"
 
     def compute(self, run: Run, work: Work) -> Result:
-        edges: dict[tuple[str, str], Record] = {}
-        for issue in filtered_issues_of(work):
-            for reference in issue.references:
-                node = source_node(reference, work.name)
-                edge = {"issue": issue.id, "in_favour_of": issue.in_favour_of, "year": work.identity.year}
-                edge |= {"type": reference.type, "reference": reference.id, **node._asdict()}
-                edges.setdefault((issue.id, node.source), edge)
-        return Result({}, {"edges": len(edges)}, children={"citation_edges": list(edges.values())})
+        masker = masker_of(work.data["masker"])
+        edges = [
+            {"issue": issue.id, "in_favour_of": issue.in_favour_of, "type": reference.type, "reference": reference.id}
+            | {"source": node.source, "label": node.label, "cited_name": node.cited_name}
+            for issue in filtered_issues_of(work)
+            for reference, node in relied_on(issue, work.name, masker)
+        ]
+        return Result({}, {"edges": len(edges)}, children={"citation_edges": edges})

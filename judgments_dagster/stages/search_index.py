@@ -1,48 +1,45 @@
 """The stage `search_index`."""
 
-from judgments_dagster.privacy import mask
-from judgments_dagster.search.shares import update_word_shares
-from judgments_dagster.search.words import facet, plain_words
+from judgments_dagster.documents.likeness import sketch_of
+from judgments_dagster.search.entries import entry_of
+from judgments_dagster.search.packing import pack_queue
+from judgments_dagster.stages.extracted_text import ExtractedText
 from judgments_dagster.stages.filtered_citations import FilteredCitations, filtered_issues_of
 from judgments_dagster.stages.run import Run
 from judgments_dagster.stages.stage import Stage
-from judgments_dagster.store.rows import FILTERED_ISSUES, IS_CURRENT, Result, Table, Work
+from judgments_dagster.store.maskers import MASKER, masker_of
+from judgments_dagster.store.rows import FILTERED_ISSUES, Result, Table, Work
+from judgments_dagster.store.scope import Scope
 
-_WORDS = "to_tsvector('italian', given ->> 'prose') || cast(given ->> 'facets' as tsvector)"
-_MOST_INDEXED = 20_000  # characters of a field; PostgreSQL refuses a megabyte, and no real field comes near this
+_REASONS = """(select substr(text, cast(extracted_text.data #>> '{sections,reasons}' as int) + 1) from documents
+    where judgment_id = j.id and is_current)"""
 
 
 class SearchIndex(Stage):
-    """The words of each filtered issue, in `searchable_issues`."""
+    """The words and sources of each filtered issue, masked, in an inverted index."""
 
     table = Table(
         "search_index",
-        (FilteredCitations.table,),
+        (ExtractedText.table, FilteredCitations.table),
         key="extraction_id",
-        reads=FILTERED_ISSUES,
-        children={"searchable_issues": {**IS_CURRENT, "words": _WORDS}},
+        reads={**FILTERED_ISSUES, "masker": MASKER, "reasons": _REASONS},
+        children={"search_queue": {}},
     )
     group = "uses"
-    contents = "How many words each issue has."
+    contents = "The keys of the issues that are indexed."
 
     def compute(self, run: Run, work: Work) -> Result:
-        rows, lengths = [], {}
-        facets = " ".join(facet(value) for value in (work.identity.court, work.identity.year) if value)
-        for issue in filtered_issues_of(work):
-            # The question stands twice, since it is what a lawyer's own question resembles most.
-            fields = [issue.title, issue.text, issue.text, issue.outcome, issue.summary, " ".join(issue.facts)]
-            fields += [issue.reasoning, " ".join(f"{r.ref} {r.reason}" for r in issue.references)]
-            words = plain_words(mask(" ".join(field[:_MOST_INDEXED] for field in fields)))
-            lengths[issue.id] = words.count(" ") + 1
-            rows.append(
-                {
-                    "issue": issue.id,
-                    "in_favour_of": issue.in_favour_of,
-                    "length": lengths[issue.id],
-                    "given": {"prose": words, "facets": facets},
-                }
-            )
-        return Result(lengths, {"issues": len(rows)}, children={"searchable_issues": rows})
+        issues, masker = filtered_issues_of(work), masker_of(work.data["masker"])
+        sketch = sketch_of(work.data.get("reasons", ""))
+        return Result(
+            [issue.id for issue in issues],
+            {"issues": len(issues)},
+            columns={"sketch": f"\\x{sketch.hex()}"},
+            children={"search_queue": [{"entries": [entry_of(issue, work.name, masker) for issue in issues]}]},
+        )
+
+    def prepare(self, run: Run, scope: Scope) -> None:
+        pack_queue(run.store)  # what a run that was stopped has left
 
     def finish(self, run: Run) -> None:
-        update_word_shares(run.store)
+        pack_queue(run.store)

@@ -8,6 +8,8 @@ from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.store.database import Store
 from judgments_dagster.text.folding import name_key
 
+OF_SUBJECT = "j.name in (select name from portal_metadata where strpos(lower(subject), lower(:subject)) > 0)"
+
 
 class FilterOptions(TypedDict, total=False):
     """The fields of `Filters`, as keywords."""
@@ -32,19 +34,21 @@ class Filters(NamedTuple):
         """SQL on `judgments j` and on `extractions e` or the named table of issues. It takes `parameters`."""
         extraction = f"{issues}.extraction_id" if issues else "e.id"
         conditions = {
-            f"{issues or 'e'}.is_current": not self.extractor,
+            "e.is_current": not self.extractor and not issues,
+            f"not exists (select from extractions where id = {extraction} and not is_current)": (
+                not self.extractor and issues
+            ),
             f"{extraction} in (select id from extractions where extractor = :extractor)": self.extractor,
             "j.year = :year": self.year,
             "j.court = any(:courts)": self.court,
             "j.degree = :degree": self.degree,
             f"{issues}.in_favour_of = :outcome": issues and self.outcome,
-            "j.name in (select name from portal_metadata where strpos(lower(subject), "
-            "lower(:subject)) > 0)": self.subject,
+            OF_SUBJECT: self.subject,
         }
         return " and ".join(sql for sql, value in conditions.items() if value)
 
     def restrict(self, table: str, alias: str) -> str:
-        """SQL from `from` to the end of `where`, for a table with a row for each issue."""
+        """SQL from `from` to the end of `where`, for a table with rows for each issue."""
         join = f"join judgments j on j.id = {alias}.judgment_id" if any(self) else ""
         return f"{table} {alias} {join} where {self.condition(alias)}"
 
@@ -72,6 +76,7 @@ def _court_codes(written: str) -> list[str]:
     codes = [court.code for court in COURTS.values() if wanted in map(name_key, (court.code, court.place, court.name))]
     if not codes:
         raise JudgmentsError(
-            f"No tax court is known as {written}. Give a place, such as Napoli or Campania, or a code, such as V10."
+            f"No tax court is known as {written}. Give a place, such as Napoli or Campania, a code, such as V10, "
+            "or Cassazione."
         )
     return codes

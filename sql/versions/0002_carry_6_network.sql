@@ -3,9 +3,8 @@ select f.extraction_id, judgment_id, n.inputs, 'released', n.digest, n.figures, 
 from old_citation_network n join filtered_citations f using (judgment_id);
 analyze citation_network (extraction_id, judgment_id);
 
-insert into citation_edges (extraction_id, judgment_id, is_current, issue, in_favour_of, year, type, source, label,
-                            work, reference, cited_name)
-select extraction_id, judgment_id, true, issue, in_favour_of, year, type, source, label, work, reference, cited_name
+insert into citation_edges (extraction_id, judgment_id, issue, in_favour_of, type, source, label, reference, cited_name)
+select extraction_id, judgment_id, issue, in_favour_of, type, source, label, reference, cited_name
 from old_citation_edges join citation_network using (judgment_id);
 
 insert into appeals (judgment_id, reviewed_name) select judgment_id, reviewed_name from old_appeals;

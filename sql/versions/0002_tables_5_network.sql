@@ -7,21 +7,16 @@ create index on citation_network (judgment_id);
 create table citation_edges (
     extraction_id bigint not null references citation_network on delete cascade,
     judgment_id bigint not null,
-    is_current boolean not null,
     issue text not null,
     in_favour_of text not null,
-    year integer,
     type text not null,
     source text not null,     -- the act down to its article, the decision or the principle
     label text not null,
-    work text not null,       -- the act as a whole
     reference text not null,
-    cited_name text,          -- the name that the source has if it is a judgment of the corpus
-    foreign key (extraction_id, is_current) references extractions (id, is_current) on update cascade on delete cascade
+    cited_name text           -- the name that the source has if it is a judgment of the corpus
 );
 create index on citation_edges (extraction_id);
-create index on citation_edges (source) include (year, in_favour_of, extraction_id, issue, is_current);
-create index on citation_edges (work);
+create index on citation_edges (source);
 create index on citation_edges (cited_name) where cited_name is not null;
 
 -- An edge with the reason that its issue gives.

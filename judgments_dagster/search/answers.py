@@ -1,0 +1,168 @@
+"""What a search, a survey and a source's page give."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, get_args
+
+from judgments_dagster.documents.identity import Identity
+from judgments_dagster.documents.sides import Side
+from judgments_dagster.issues import Issue
+from judgments_dagster.store.fates import Fate
+
+NO_COURT = "unknown"
+# Each issue is in exactly one. `unknown` has no known winner, and `copies` repeat a judgment that is counted.
+Group = Literal["taxpayer_won", "tax_authority_won", "unknown", "quashed", "copies"]
+GROUPS: tuple[Group, ...] = get_args(Group)
+
+NoteKind = Literal["not_cited", "no_concordance", "year_assumed", "incomplete", "unknown_word"]
+_NOTES: dict[NoteKind, str] = {
+    "not_cited": "No issue relies on {}.",
+    "no_concordance": "The table of the 2027 renumbering lacks {}, so issues that use its other number are not found.",
+    "year_assumed": "No year was given, so this is {}, the most cited with that number.",
+    "incomplete": "{} does not name one source, so it was searched as words.",
+    "unknown_word": "No issue has the word {}.",
+}
+
+
+class Hit(NamedTuple):
+    judgment: str  # its name
+    issue: Issue
+    score: float
+    identity: Identity
+    extractor: str
+    metadata: dict[str, Any]  # the portal's
+    fate: Fate | None  # None if this corpus has no review of it, which does not make it final
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: NoteKind
+    subject: str
+
+    def __str__(self) -> str:
+        return _NOTES[self.kind].format(self.subject)
+
+
+@dataclass(frozen=True)
+class NamedSource:
+    source: str  # its identifier
+    label: str
+    type: str  # a reference's
+    issues: int  # that rely on it under this number, before any filter
+    is_whole_act: bool = False  # it stands for all its articles
+    corresponds_to: tuple["NamedSource", ...] = ()  # the same rule before or after 2027, which is searched too
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """How a query was read."""
+
+    words: list[str] = field(default_factory=list)
+    phrases: list[str] = field(default_factory=list)
+    synonyms: dict[str, list[str]] = field(default_factory=dict)  # what was typed, and its other names
+    sources: list[NamedSource] = field(default_factory=list)
+    judgments: list[str] = field(default_factory=list)  # the stored ones that it cites
+    notes: list[Note] = field(default_factory=list)
+
+
+class Page(list[Hit]):
+    """Some hits in their order, and how many there are in all."""
+
+    def __init__(self, hits: Iterable[Hit], total: int, offset: int, limit: int, recognised: Recognised) -> None:
+        super().__init__(hits)
+        self.total, self.offset, self.recognised = total, offset, recognised
+        self.next_offset = offset + limit if offset + limit < total else None
+
+
+@dataclass(frozen=True)
+class Part:
+    """The issues behind one number. None leaves a field free. An unknown year or degree is 0, and court "unknown"."""
+
+    year: int | None = None
+    degree: int | None = None
+    court: str | None = None  # its code
+    group: Group | None = None
+    source: str | None = None  # the identifier of one that they rely on
+
+
+EVERY_ISSUE = Part()
+
+
+@dataclass(frozen=True)
+class Tally:
+    part: Part  # all these issues; in a row by year, degree or court, it says which
+    issues: int  # the sum of the five below
+    taxpayer_won: int
+    tax_authority_won: int
+    unknown: int
+    quashed: int
+    copies: int  # only a survey looks for them
+
+    def key(self, column: str) -> Any:
+        """Its year, degree or court, or None if that is unknown."""
+        value = getattr(self.part, column)
+        return None if value in (0, NO_COURT) else value
+
+    def part_of(self, group: Group) -> Part:
+        return replace(self.part, group=group)
+
+    @property
+    def taxpayer_won_percent(self) -> float | None:
+        """Of those that one side won."""
+        won = self.taxpayer_won + self.tax_authority_won
+        return round(100 * self.taxpayer_won / won, 1) if won else None
+
+
+@dataclass(frozen=True)
+class Authority:
+    source: str
+    label: str
+    type: str
+    issues: int
+    part: Part
+    judgment: str | None  # its name, if it is in the corpus
+
+
+@dataclass(frozen=True, slots=True)
+class SurveyedIssue:
+    judgment: str
+    issue: str  # Q1
+    in_favour_of: Side
+    group: Group
+    court: str | None
+    degree: int | None
+    year: int | None
+
+
+@dataclass(frozen=True)
+class Survey:
+    """How the courts of this corpus decide a question. It has no issue if none decides it."""
+
+    question: str
+    recognised: Recognised
+    issues: list[SurveyedIssue]  # the closest first; no more than the limit, while the tallies count all
+    total: Tally
+    by_year: list[Tally]
+    by_degree: list[Tally]
+    by_court: list[Tally]  # the busiest first
+    authorities: dict[Side, list[Authority]]  # that each side's winners rely on
+    rulings: Page  # the Cassazione's on the point; all of them are Part(degree=3)
+    examples: dict[Side, list[Hit]]
+    extractors: dict[str, int]  # how many of the issues each made
+    corpus_issues: int  # how many were looked at
+
+
+@dataclass(frozen=True)
+class SourceUse:
+    """How issues use a source, under its old and its new number. An act stands for all its articles."""
+
+    source: str
+    label: str
+    type: str
+    is_whole_act: bool
+    judgment: str | None  # its name, if it is in the corpus
+    recognised: Recognised  # `sources[0]` has the count under each number
+    total: Tally
+    by_year: list[Tally]
+    articles: list[Authority]  # of a whole act
+    cited_with: list[Authority]

@@ -1,0 +1,43 @@
+"""Finds serial copies: judgments of one court whose reasons are nearly the same."""
+
+import numpy
+
+from judgments_dagster.documents.likeness import SKETCH_BYTES
+from judgments_dagster.search.index import Index
+from judgments_dagster.search.segments import Array
+
+_BAND = 4  # bytes. Only judgments that agree in a whole band are compared
+_ALIKE = 0.7  # the share of their phrases that copies have in common
+_SKETCHES = """select string_agg(int8send(extraction_id) || sketch, '') from search_index
+    where extraction_id = any(cast(%s as bigint[])) and length(sketch) > 0"""
+_SKETCH = numpy.dtype([("extraction", ">i8"), ("sketch", "u1", SKETCH_BYTES)])
+
+
+def are_copies(index: Index, issues: Array) -> Array:
+    """Whether each issue's judgment repeats an earlier one that is among these with the same winner."""
+    extractions = index.cards["extraction"][issues].astype("i8")
+    # A judgment once for each side that it has here.
+    _, firsts, unit = numpy.unique(extractions * 4 + index.cards["side"][issues], True, True)
+    own, extractions = issues[firsts], extractions[firsts]
+    stored = numpy.frombuffer(index.packed(_SKETCHES, extractions), _SKETCH)
+    if not len(stored):
+        return numpy.zeros(len(issues), bool)
+    stored = stored[numpy.argsort(stored["extraction"])]
+    stored = stored.take(stored["extraction"].searchsorted(extractions), mode="clip")
+    order = numpy.lexsort((index.cards["judgment"][own], index.cards["year"][own]))
+    order = order[stored["extraction"][order] == extractions[order]]
+    kinds = index.cards["court"][own[order]].astype("u8") * 4 + index.cards["side"][own[order]]
+    is_copy = numpy.zeros(len(own), bool)
+    is_copy[order] = repeat_earlier(stored["sketch"][order], kinds)
+    return is_copy[unit]
+
+
+def repeat_earlier(sketches: Array, kinds: Array) -> Array:
+    """Whether each sketch is like an earlier one of its kind."""
+    repeats = numpy.zeros(len(kinds), bool)
+    for band in numpy.ascontiguousarray(sketches).view(f"u{_BAND}").T:
+        _, firsts, bucket = numpy.unique(kinds << 32 | band, True, True)
+        first = firsts[bucket]
+        later = numpy.flatnonzero((first != numpy.arange(len(kinds))) & ~repeats)
+        repeats[later] = (sketches[later] == sketches[first[later]]).mean(axis=1) >= _ALIKE
+    return repeats

@@ -1,0 +1,48 @@
+"""What the index is told of an issue."""
+
+from typing import NamedTuple
+
+from judgments_dagster.documents.sides import Side
+from judgments_dagster.issues import Issue
+from judgments_dagster.network.nodes import relied_on
+from judgments_dagster.privacy import Masker
+from judgments_dagster.runtime.digest import digest
+from judgments_dagster.search.words import plain_words
+
+_MOST_INDEXED = 20_000  # characters of a field; no real one comes near this
+_GAP = " . e e e . "  # words with no term
+_LONGEST_SOURCE = 200  # characters
+
+
+class Entry(NamedTuple):
+    key: str  # Q1
+    side: Side
+    is_secondary: bool
+    question: str  # these three hold plain words
+    outcome: str
+    body: str
+    sources: list[str]  # terms
+
+
+def entry_of(issue: Issue, judgment_name: str, masker: Masker) -> Entry:
+    cited = [text for reference in issue.references for text in (reference.ref, reference.reason)]
+    nodes = [node for _, node in relied_on(issue, judgment_name, masker)]
+    return Entry(
+        issue.id,
+        issue.in_favour_of,
+        issue.role == "secondary",
+        _words(masker, issue.title, issue.text),
+        _words(masker, issue.outcome),
+        _words(masker, issue.summary, issue.reasoning, *issue.facts, *cited),
+        sorted({source_term(source) for node in nodes for source in (node.source, node.work)}),
+    )
+
+
+def source_term(source: str) -> str:
+    """The term of the issues that rely on a source. An act's stands for all its articles."""
+    return f"§{source if len(source) <= _LONGEST_SOURCE else digest(source)}"
+
+
+def _words(masker: Masker, *fields: str) -> str:
+    # The gap takes up places, so that no phrase runs from one field into the next.
+    return plain_words(masker.prose("".join(field[:_MOST_INDEXED] + _GAP for field in fields if field)))

@@ -1,0 +1,177 @@
+"""Takes the changes that wait in `search_queue` into the index."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy
+import psycopg
+from pydantic_core import from_json
+from sqlalchemy import Connection
+from sqlalchemy.exc import OperationalError
+
+from judgments_dagster.documents.sides import SIDES
+from judgments_dagster.runtime.workers import batched
+from judgments_dagster.search.answers import NO_COURT
+from judgments_dagster.search.catalogue import CARD, Catalogue, join_catalogues
+from judgments_dagster.search.entries import Entry
+from judgments_dagster.search.segments import MOST_ISSUES, Array, Postings, Segment, build_segment, merge_segments
+from judgments_dagster.store.database import Row, Store, run
+
+_LOCK = 7_246_021
+_TAKEN_AT_ONCE = 200  # extractions
+_MOST_DEAD = 0.2  # of a segment's issues, before it is written again without them
+_MOST_CHARACTERS = 40_000_000  # in one round
+# A change with no entries is of the extraction's own facts. Where it is no longer indexed, those are null.
+_TAKE = f"""with taken as (
+        delete from search_queue where id = any(array(
+            select id from search_queue where id > :after order by id limit {_TAKEN_AT_ONCE} for update skip locked
+        )) returning *)
+    select q.id, q.extraction_id, coalesce(e.judgment_id, q.judgment_id) as judgment_id,
+        cast(q.entries as text) as entries, e.extractor, e.is_current, j.court, j.year, j.degree,
+        exists (select from search_index where extraction_id = q.extraction_id) as is_indexed, j.id is null as is_removed
+    from taken q left join extractions e on e.id = q.extraction_id
+    left join judgments j on j.id = coalesce(e.judgment_id, q.judgment_id) order by q.id"""
+
+
+def pack_queue(store: Store) -> None:
+    """One process does it at a time, and commits each round. The others wait, and so find the index complete."""
+    if not store.query("select 1 from search_queue limit 1"):
+        return
+    is_full = True
+    while is_full:
+        with store.engine.begin() as connection:
+            is_full = pack_round(connection)
+    with suppress(OperationalError), store.engine.begin() as connection:  # another run is writing to it
+        release_queue(connection)
+
+
+def pack_round(connection: Connection) -> bool:
+    """Returns whether more may be waiting."""
+    run(connection, "select pg_advisory_xact_lock(:key)", key=_LOCK)
+    changes: list[Row] = []
+    entries: dict[int, list[Entry]] = {}
+    issues = characters = 0
+    is_full = False
+    while not is_full and (taken := run(connection, _TAKE, after=changes[-1].id if changes else 0)):
+        changes += taken
+        for change in taken:
+            if change.entries and change.is_indexed:
+                entries[change.extraction_id] = [Entry(*entry) for entry in from_json(change.entries)]
+                issues, characters = issues + len(entries[change.extraction_id]), characters + len(change.entries)
+        is_full = issues > 0.9 * MOST_ISSUES or characters > _MOST_CHARACTERS or len(changes) > 4 * MOST_ISSUES
+    if changes:
+        latest = {change.extraction_id: change for change in changes}
+        _restate(connection, latest, set(entries))
+        _add(connection, latest, entries)
+        _merge_small(connection)
+    return is_full
+
+
+def release_queue(connection: Connection) -> None:
+    """Gives back the disk space of the queue, which a large run fills with a copy of every issue."""
+    if run(connection, "select has_table_privilege('search_queue', 'truncate')")[0][0]:
+        run(connection, "lock table search_queue nowait")
+        if not run(connection, "select 1 from search_queue limit 1"):
+            run(connection, "truncate search_queue")
+
+
+def driver_cursor(connection: Connection) -> psycopg.Cursor[Any]:
+    """In binary, which spares spelling out each byte."""
+    driver: psycopg.Connection[Any] = connection.connection.driver_connection  # type: ignore[assignment]
+    return driver.cursor(binary=True)
+
+
+def read_catalogue(connection: Connection, segment: int) -> Catalogue:
+    sql = "select cards, names from search_segments where id = %s"
+    ((cards, names),) = driver_cursor(connection).execute(sql, [segment])
+    return Catalogue(numpy.frombuffer(cards, CARD).copy(), names)
+
+
+def _restate(connection: Connection, changes: dict[int, Row], indexed_again: set[int]) -> None:
+    """Brings the cards of the issues that are already in a segment up to date."""
+    gone = numpy.array([id_ for id_, change in changes.items() if id_ in indexed_again or not change.is_indexed], "u4")
+    removed = numpy.array([change.judgment_id for change in changes.values() if change.is_removed], "u4")
+    changed = numpy.array(list(changes), "u4")
+    for (segment,) in run(connection, "select id from search_segments order by id"):
+        catalogue = read_catalogue(connection, segment)
+        cards = catalogue.cards
+        affected = numpy.flatnonzero(numpy.isin(cards["extraction"], changed) & cards["is_live"])
+        of_removed = numpy.isin(cards["judgment"], removed)
+        cards["is_live"] &= ~numpy.isin(cards["extraction"], gone) & ~of_removed
+        _state(catalogue, affected[cards["is_live"][affected]], changes)
+        # Nothing of a removed judgment may stay, not even words that no search would find.
+        if of_removed.any() or 1 - cards["is_live"].mean() > _MOST_DEAD:
+            _rewrite(connection, {segment: catalogue})
+        elif len(affected):
+            sql = """update search_segments set (cards, names, issues, revision)
+                = (:cards, :names, :issues, gen_random_uuid()) where id = :id"""
+            run(connection, sql, id=segment, **_columns(catalogue))
+
+
+def _state(catalogue: Catalogue, places: Array, changes: dict[int, Row]) -> None:
+    own = [changes[id_] for id_ in catalogue.cards["extraction"][places].tolist()]
+    numbers = {name: catalogue.number_of(name) for name in {n for c in own for n in (c.extractor, c.court or NO_COURT)}}
+    catalogue.cards[["judgment", "extractor", "court", "year", "degree", "is_current"]][places] = [
+        (c.judgment_id, numbers[c.extractor], numbers[c.court or NO_COURT], c.year or 0, c.degree or 0, c.is_current)
+        for c in own
+    ]
+
+
+def _add(connection: Connection, changes: dict[int, Row], entries: dict[int, list[Entry]]) -> None:
+    extractions = sorted((id_ for id_ in entries if changes[id_].is_indexed), key=lambda id_: changes[id_].judgment_id)
+    for batch in batched([(id_, entry) for id_ in extractions for entry in entries[id_]], MOST_ISSUES):
+        keys = {key: number for number, key in enumerate({entry.key for _, entry in batch})}
+        catalogue = Catalogue(numpy.zeros(len(batch), CARD), list(keys))
+        catalogue.cards[["extraction", "key", "side", "is_secondary", "is_live"]] = [
+            (id_, keys[entry.key], SIDES.index(entry.side), entry.is_secondary, True) for id_, entry in batch
+        ]
+        _state(catalogue, numpy.arange(len(batch)), changes)
+        _write(connection, catalogue, build_segment([entry for _, entry in batch]))
+
+
+def _merge_small(connection: Connection) -> None:
+    """A segment joins the smaller ones once they add up to half of it, so each issue is written only a few times."""
+    segments = run(connection, "select id, issues from search_segments order by issues, id")
+    total, count = 0, 0
+    for place, segment in enumerate(segments):
+        if total + segment.issues > MOST_ISSUES:
+            break
+        count = place + 1 if segment.issues <= 2 * total else count
+        total += segment.issues
+    if count:
+        _rewrite(connection, {id_: read_catalogue(connection, id_) for id_, _ in sorted(map(tuple, segments[:count]))})
+
+
+def _rewrite(connection: Connection, segments: dict[int, Catalogue]) -> None:
+    """As one, with only the live issues."""
+    live = {id_: own for id_, own in segments.items() if own.cards["is_live"].any()}
+
+    def contents() -> Iterator[tuple[Sequence[Postings], Array]]:
+        for id_, own in live.items():
+            sql = "select term, issues, uses, positions from search_postings where segment = %s"
+            yield list(map(Postings._make, driver_cursor(connection).execute(sql, [id_]))), own.cards["is_live"]
+
+    if live:
+        cards, names = join_catalogues(list(live.values()))
+        _write(connection, Catalogue(cards[cards["is_live"]], names), merge_segments(contents()))
+    run(connection, "delete from search_postings where segment = any(:ids)", ids=list(segments))
+    run(connection, "delete from search_segments where id = any(:ids)", ids=list(segments))
+
+
+def _write(connection: Connection, catalogue: Catalogue, segment: Segment) -> None:
+    sql = "insert into search_segments (cards, names, issues) values (:cards, :names, :issues) returning id"
+    id_ = run(connection, sql, **_columns(catalogue))[0].id
+    sql = "copy search_postings (segment, term, issues, uses, positions) from stdin (format binary)"
+    with driver_cursor(connection).copy(sql) as copy:
+        copy.set_types(["int4", "text", "bytea", "bytea", "bytea"])
+        for row in sorted(segment.rows()):
+            copy.write_row((id_, *row))
+
+
+def _columns(catalogue: Catalogue) -> dict[str, Any]:
+    return {
+        "cards": catalogue.cards.tobytes(),
+        "names": catalogue.names,
+        "issues": int(catalogue.cards["is_live"].sum()),
+    }
