@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.network import queries as network
-from judgments_dagster.search import ranking
+from judgments_dagster.search.answers import EVERY_ISSUE, Page, Part, SourceUse, Survey
 from judgments_dagster.settings import Settings, load_settings
 from judgments_dagster.store import results
 from judgments_dagster.store.database import Row, Store, open_store
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from judgments_dagster.operations.exports import Format
     from judgments_dagster.operations.status import Status
     from judgments_dagster.operations.summary import RunSummary
+    from judgments_dagster.search.sources import CitedSource
     from judgments_dagster.stages.run import Progress
     from judgments_dagster.store.batches import Out
 
@@ -179,9 +180,41 @@ class Corpus:
 
     # Reading
 
-    def search(self, query: str, *, limit: int = 10, **filters: Unpack[FilterOptions]) -> list[ranking.Hit]:
-        """The issues that best match a question or rely on a source, best first."""
-        return ranking.search(self.store, query, checked_filters(self.store, filters), limit, masked=self._masked)
+    def search(
+        self,
+        query: str = "",
+        part: Part = EVERY_ISSUE,
+        *,
+        limit: int = 10,
+        offset: int = 0,
+        **filters: Unpack[FilterOptions],
+    ) -> Page:
+        """A list of the issues that best match a question or rely on a source, with `total` and `recognised`."""
+        from judgments_dagster.search.searching import search
+
+        chosen = checked_filters(self.store, filters)
+        return search(self.store, query, chosen, part, limit, offset, masked=self._masked)
+
+    def survey(self, question: str, *, limit: int = 1000, **filters: Unpack[FilterOptions]) -> Survey:
+        """How courts decide a question or apply a source. It lists `limit` issues at most, and counts them all."""
+        from judgments_dagster.search.survey import survey
+
+        return survey(self.store, question, checked_filters(self.store, filters), limit, masked=self._masked)
+
+    def survey_issues(
+        self,
+        question: str,
+        part: Part = EVERY_ISSUE,
+        *,
+        limit: int = 10,
+        offset: int = 0,
+        **filters: Unpack[FilterOptions],
+    ) -> Page:
+        """The issues behind a number of the survey with the same question and filters."""
+        from judgments_dagster.search.survey import surveyed_issues
+
+        chosen = checked_filters(self.store, filters)
+        return surveyed_issues(self.store, question, chosen, part, limit, offset, masked=self._masked)
 
     def judgment(self, name: str, *, extractor: str | None = None) -> results.StoredJudgment:
         """A judgment with its text, issues and verdicts."""
@@ -209,14 +242,37 @@ class Corpus:
     def __contains__(self, name: str) -> bool:
         return bool(results.count_judgments(self.store, name))
 
-    def most_cited(self, *, together: bool = False, limit: int = 20, **filters: Unpack[FilterOptions]) -> list[Row]:
+    def most_cited(
+        self, *, together: bool = False, limit: int = 20, **filters: Unpack[FilterOptions]
+    ) -> list[Row] | list[CitedSource]:
         """The sources that most issues rely on, or with `together` the pairs that most issues do."""
-        query = network.most_cited_together if together else network.most_cited
-        return list(query(self.store, checked_filters(self.store, filters), limit))
+        from judgments_dagster.search.sources import most_cited
 
-    def source(self, citation: str, *, limit: int = 10, **filters: Unpack[FilterOptions]) -> network.SourceUse:
-        """How issues use one source: by year, and together with which others."""
-        return network.source_use(self.store, citation, checked_filters(self.store, filters), limit)
+        chosen = checked_filters(self.store, filters)
+        if together:
+            return list(network.most_cited_together(self.store, chosen, limit))
+        return most_cited(self.store, chosen, limit)
+
+    def source(self, citation: str, *, limit: int = 10, **filters: Unpack[FilterOptions]) -> SourceUse:
+        """How issues use one source or a whole act: by year, and together with which others."""
+        from judgments_dagster.search.sources import source_use
+
+        return source_use(self.store, citation, checked_filters(self.store, filters), limit)
+
+    def source_issues(
+        self,
+        citation: str,
+        part: Part = EVERY_ISSUE,
+        *,
+        limit: int = 10,
+        offset: int = 0,
+        **filters: Unpack[FilterOptions],
+    ) -> Page:
+        """The issues behind a number that `source` gives."""
+        from judgments_dagster.search.sources import relying_issues
+
+        chosen = checked_filters(self.store, filters)
+        return relying_issues(self.store, citation, chosen, part, limit, offset, masked=self._masked)
 
     def export(
         self, file_format: Format, path: AnyPath, *, italian: bool = False, **filters: Unpack[FilterOptions]

@@ -16,6 +16,8 @@ _NOT_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
 # taking every run of five words, and holds where words are split or hyphenated.
 _CUT = b"r"
 _SHORTEST_PHRASE = 12  # letters; shorter ones are in every judgment
+SKETCH_BYTES = 48
+_FEWEST_PHRASES = 3
 _ODD = numpy.uint64(0x9E3779B97F4A7C15)
 
 
@@ -27,6 +29,13 @@ def bands_of(texts: list[bytes]) -> list[list[int]]:
         bands = (bands * _ODD + row) * _ODD
     result: list[list[int]] = (bands >> 1).tolist()
     return result
+
+
+def sketch_of(text: str) -> bytes:
+    """Two sketches agree in the share of their bytes that the texts share of their phrases. A bare text has none."""
+    if len(phrases := _phrases(text.encode())) < _FEWEST_PHRASES:
+        return b""
+    return bytes(value % 251 for value in RMinHash.digests_from_token_sets([phrases], SKETCH_BYTES, 0)[0])
 
 
 def _phrases(text: bytes) -> list[bytes]:

@@ -2,7 +2,7 @@
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.orchestration.history import erase_from_history
-from judgments_dagster.search.shares import update_word_shares
+from judgments_dagster.search.packing import pack_queue
 from judgments_dagster.store import removal
 from judgments_dagster.store.database import Store
 
@@ -18,7 +18,7 @@ def remove(store: Store, names: list[str]) -> None:
     with store.engine.begin() as connection:
         paths = removal.delete_judgments(connection, names)
         erase_from_history(connection, [*names, *paths])
-    update_word_shares(store, force=True)  # they list words that only these judgments had
+    pack_queue(store)  # takes their words out of the index
 
 
 def undo_removal(store: Store, names: list[str]) -> None:

@@ -152,7 +152,7 @@ class _Pages:
     def source(self, request: Request) -> Response:
         found = self.corpus.source(_text(request, "id") or "")
         offset = _number(request, "offset") or 0
-        relying = network.relying_issues(self.store, found.source, _PAGE, offset)
+        relying = self.corpus.source_issues(found.source, limit=_PAGE, offset=offset)
         return _render(
             "source.html",
             source=found,
@@ -161,9 +161,8 @@ class _Pages:
             offset=offset,
             page_size=_PAGE,
             neighbours=found.cited_with,
-            in_force_on=(filed_on := next((row.filed_on for row in relying if row.filed_on), None)),
+            in_force_on=(filed_on := next((hit.identity.filed_on for hit in relying if hit.identity.filed_on), None)),
             link=next((citation.link(filed_on) for citation in find_citations(found.label)), None),
-            in_corpus=found.cited_name and found.cited_name in self.corpus,
         )
 
     def _passage(self, request: Request) -> tuple[results.StoredJudgment, int, int]:

@@ -2,9 +2,11 @@
 
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from alembic import context, op
+from judgments_dagster.sql.released.search_index import index_issues
 from judgments_dagster.sql.released.unfinished import name_turns
 
 revision = "0002"
@@ -28,10 +30,15 @@ def _carry_over(judgments: int) -> None:
     for number, step in enumerate(steps, 1):
         _report(f"  {number}/{len(steps)} {step.rpartition('_')[2]}")
         _run(step)
+    _follow("unfinished requests", name_turns(op.get_bind(), context.config.attributes.get("context_tokens")))
+    _follow("search index", index_issues(op.get_bind()))
+
+
+def _follow(step: str, progress: Iterable[tuple[int, int]]) -> None:
     reported_at = time.monotonic()
-    for done, total in name_turns(op.get_bind(), context.config.attributes.get("context_tokens")):
+    for done, total in progress:
         if done == total or time.monotonic() - reported_at > _SECONDS_BETWEEN_REPORTS:
-            _report(f"  unfinished requests: {done:,} of {total:,} judgments")
+            _report(f"  {step}: {done:,} of {total:,} judgments")
             reported_at = time.monotonic()
     _run("batches_out")
 

@@ -127,7 +127,7 @@ def test_a_removed_judgment_leaves_nothing_and_stays_out_until_asked_back(site, 
     )
     site.corpus.import_metadata(metadata)
     spent, traces = site.corpus.status().spending, (portal.SHORT, "portier", "automobil")
-    words = site.value("select count(*) from word_shares")
+    words = site.value("select count(*) from search_postings")
     assert {"dagster.event_logs", "judgments.replies", "judgments.portal_metadata"} <= tables_that_hold(site, *traces)
 
     assert "no judgment named typo" in site.command("remove", portal.SHORT, "typo", "--yes", status=1).stderr
@@ -139,7 +139,7 @@ def test_a_removed_judgment_leaves_nothing_and_stays_out_until_asked_back(site, 
     site.corpus.import_metadata(metadata)
     assert tables_that_hold(site, *traces) == {"judgments.removed_judgments"}
     assert site.corpus.status().spending == pytest.approx(spent)
-    assert site.value("select count(*) from word_shares") < words
+    assert site.value("select count(*) from search_postings") < words
     events = [json.loads(event) for (event,) in site.rows("select event from dagster.event_logs")]
     assert f"{portal.LONG}: " in str(events)
 

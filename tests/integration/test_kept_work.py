@@ -99,7 +99,7 @@ def test_extractors_stand_side_by_side_and_going_back_is_free(site, provider, wr
     site.run(folder)
     first = site.rows("select issue_id, text from issues")
     site.run(folder, settings={"model": "newer"}, refresh=True)
-    indexed = """select distinct e.extractor, s.is_current from searchable_issues s
+    indexed = """select distinct e.extractor, e.is_current from search_index s
         join extractions e on e.id = s.extraction_id order by 1"""
     assert site.rows(indexed) == [("newer", True), ("rules", False), ("scripted", False)]
     paid = len(provider.requests)
@@ -186,7 +186,7 @@ def test_a_better_reading_of_covers_renames_and_joins_copies(site, provider, tmp
 
 def test_an_issue_of_a_megabyte_is_searchable(site, tmp_path):
     import_issues(site, write(tmp_path / "a.txt"), " ".join(f"parola{number}" for number in range(120_000)))
-    assert (site.rows("select * from failures"), site.value("select count(*) from searchable_issues")) == ([], 1)
+    assert (site.rows("select * from failures"), site.corpus.search("parola7").total) == ([], 1)
 
 
 def test_a_row_that_the_database_refuses_fails_alone(site, write_judgments, monkeypatch):

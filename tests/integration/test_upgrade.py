@@ -61,7 +61,13 @@ def test_commands_show_the_same_with_no_run(site):
     as_released(site, "finished")
     shown = shown_by_the_release("finished")
     for command, before in shown["commands"]:
-        assert cut_to(before, site.json(*command)) == before, command
+        if command[0] != "search":
+            assert cut_to(before, site.json(*command)) == before, command
+            continue
+        # The ranking has changed. Each hit is still found, and says the same.
+        now = {(hit["judgment"], hit["issue"]): hit for hit in site.json(*command, "--limit", 1000)}
+        for hit in before:
+            assert cut_to(hit, now[hit["judgment"], hit["issue"]] | {"score": hit["score"]}) == hit
     site.command("export", "jsonl", dataset := site.folder / "dataset")
     for file, before in shown["dataset"].items():
         now = [json.loads(line) for line in (dataset / file).read_text().splitlines()]

@@ -10,7 +10,6 @@ import pytest
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.exchange.tables import read_table
-from judgments_dagster.search import ranking
 from tests.support import portal
 
 APPEAL = "Sentenza_V70_90003_2024"
@@ -52,12 +51,6 @@ def test_search(filled):
     assert filled.json("search", "tassa", "automobilistica", "prescrizione")[0]["judgment"] == portal.SHORT
 
 
-def test_a_large_index_is_searched_through_its_rare_words(filled, write_judgments, monkeypatch):
-    filled.run(write_judgments(60, portal.LONG))
-    monkeypatch.setattr(ranking, "_SCORED", 60)
-    assert found(filled, "Se la cartella consegnata al portiere sia validamente notificata")[0][0] == portal.SHORT
-
-
 def test_experts_wordings_find_their_judgment(site, data):
     paper = data / "paper"
     site.command("import", paper / "judgments", paper / "run1")
@@ -70,7 +63,7 @@ def test_experts_wordings_find_their_judgment(site, data):
 
 def test_the_network(filled, tmp_path):
     used = filled.corpus.source("Cass. 450/18")
-    assert [tuple(row) for row in used.by_year] == [(2023, 1, 0, 1), (2024, 1, 1, 0)]
+    assert [(r.part.year, r.issues, r.taxpayer_won, r.tax_authority_won) for r in used.by_year] == [(2023, 1, 0, 1), (2024, 1, 1, 0)]
     assert ("art. 109 d.P.R. 917/1986", 2) in [(row.label, row.issues) for row in used.cited_with]
     assert filled.json("network", "top", "--together")[0]["issues"] == 2
     assert filled.json("network", "source", "art. 109 TUIR")[1]["taxpayer_won_percent"] == 100
