@@ -57,9 +57,9 @@ def score_matches(index: Index, request: Request, passing: Array) -> Matches:
     weights = term_weights(index, request.words + (request.cited_words if request.words else []))
     scores = word_scores(index, weights)
     for issues in relying:
-        scores += issues * numpy.float32(rarity(index, numpy.count_nonzero(issues)))
+        scores[issues] += rarity(index, int(numpy.count_nonzero(issues)))
     for issues in own:
-        scores += issues * (2 * scores.max(initial=1))
+        scores[issues] += 2 * scores.max(initial=1)
     for phrase in request.phrases:
         passing = passing & index.with_phrase(phrase)
     if is_about_sources:

@@ -12,6 +12,7 @@ from judgments_dagster.text.printable import UNPRINTABLE
 
 MAX_QUERY_CHARACTERS = 2000
 _MOST_WORDS_OF_A_NAME = 5
+_WORDS_BESIDE_A_PHRASE = 6  # in a longer question, quotation marks only set a term off
 _QUOTED = re.compile(r'["“”«]([^"“”«»]+)["“”»]')
 IDENTIFIER = re.compile(r"\b(?:ECLI|CELEX|PRAX|urn:nir):[^\s,\"]*[^\s,\".;)?]", re.IGNORECASE)
 JUDGMENT_NAME = re.compile(r"\b(?:Sentenza_\w\d\d_\d+_\d{4}|Cassazione_\d+_\d{4}|Decisione_[0-9a-f]{12})\b", re.I)
@@ -54,6 +55,8 @@ def read_query(text: str) -> Query:
     # A citation in quotes is still a citation.
     quoted = [match for match in _QUOTED.finditer(text) if terms_in("".join(rest[match.start() : match.end()]))]
     phrases = {match[1].strip(): terms_in(match[1]) for match in quoted}
+    if len(terms_in("".join(rest))) - sum(map(len, phrases.values())) > _WORDS_BESIDE_A_PHRASE:
+        phrases = {}
     return Query(phrases, citations, identifiers, names, read_words("".join(rest)), read_words(cited))
 
 

@@ -14,7 +14,7 @@ class Synonyms(NamedTuple):
 
 @cache
 def synonyms_by_terms() -> dict[tuple[str, ...], Synonyms]:
-    found = {}
+    found: dict[tuple[str, ...], Synonyms] = {}
     for line in (files(__package__) / "synonyms.txt").read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             names = tuple(name.strip() for name in line.split(";"))
