@@ -10,7 +10,8 @@ from judgments_dagster.text.typography import plain
 _DOT_IN_INITIALS = re.compile(r"\.(?<=\b[^\W\d]\.)(?=[^\W\d]\b)")  # T.A.R.S.U.
 _NUMBER_AND_ENDING = re.compile(r"(?<=[cg])h[ei]$|i?[aeio]$")
 _DERIVED = re.compile(r"(?<=\w{4})(?:ic|[ai]bil)$")
-_LONGEST_WORD = 40  # letters
+_REPEATED = re.compile(r"(.)\1+")
+_LONG_WORD, _LONGEST_WORD = 6, 40  # letters
 _NAMES = ("tari", "tasi", "aire", "mora")  # their stems are those of other words
 _STOP_WORDS = frozenset(
     """a ad agli ai al all alla alle allo anche ancora avendo avere aveva avevano abbia abbiano c che chi ci cio cioe
@@ -45,6 +46,8 @@ def term_of(word: str) -> str | None:
         return None
     if len(word) <= 3 or not word.isalpha() or word in _NAMES:
         return word
+    if len(single := _REPEATED.sub(r"\1", word)) >= _LONG_WORD:
+        word = single  # a doubled letter is the commonest slip, and tells only short words apart: casa, cassa
     # Snowball takes "artigiano" for a verb, and parts it from its plural. So it is given every word as a plural.
     return _DERIVED.sub("", stem(_NUMBER_AND_ENDING.sub("i", word)))
 
