@@ -1,5 +1,6 @@
 """The port that a server listens on."""
 
+import errno
 import socket
 from typing import Annotated
 
@@ -7,12 +8,18 @@ import typer
 
 from judgments_dagster.errors import JudgmentsError
 
-Port = Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
 LOOPBACK = "127.0.0.1"
 
 
-def check_free(port: int) -> None:
+def listen(port: int, host: str = LOOPBACK) -> socket.socket:
     try:
-        socket.create_server((LOOPBACK, port)).close()
-    except OSError:
-        raise JudgmentsError(f"Port {port} is taken or not allowed. Choose another with --port.") from None
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES):
+            raise JudgmentsError(f"Port {port} is taken or not allowed. Choose another with --port.") from None
+        raise JudgmentsError(f"--host {host} is no address of this machine.") from None
+
+
+def check_free(port: int) -> None:
+    listen(port).close()

@@ -1,22 +1,40 @@
 """The command `serve`."""
 
+import socket
+from typing import Annotated
+
 import typer
 
 from judgments_dagster.cli.output import warn
-from judgments_dagster.cli.ports import LOOPBACK, Port, check_free
+from judgments_dagster.cli.ports import LOOPBACK, Port, listen
 from judgments_dagster.cli.session import open_corpus
 
 app = typer.Typer()
+Host = Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 shares it with the network.")]
+Names = Annotated[
+    list[str] | None,
+    typer.Option("--name", help="Another host name to answer to, such as a proxy's. Repeatable.", show_default=False),
+]
 
 
 @app.command()
-def serve(port: Port = 8000) -> None:
-    """Open the reading room: a read-only site for searching and reading the issues."""
+def serve(port: Port = 8000, host: Host = LOOPBACK, names: Names = None) -> None:
+    """Open the reading room: a read-only site for searching and reading the issues. It asks for the token."""
+    from ipaddress import ip_address
+
     import uvicorn
 
     from judgments_dagster.web.app import reading_room
+    from judgments_dagster.web.guard import Guard, access_token, link
 
-    check_free(port)
-    with open_corpus() as corpus:
-        warn(f"The reading room is at http://{LOOPBACK}:{port}")
-        uvicorn.run(reading_room(corpus), host=LOOPBACK, port=port, log_level="warning")
+    with listen(port, host) as listener, open_corpus() as corpus:
+        address = ip_address(listener.getsockname()[0])
+        own_name = socket.gethostname() if address.is_unspecified else host
+        token = access_token(corpus.settings)
+        warn(f"The reading room is at {link(own_name, port, token)}")
+        if not address.is_loopback:
+            warn(
+                "Whoever has this link can read it. Its traffic is not encrypted: docs/privacy.md says how to add TLS."
+            )
+        guarded = Guard(reading_room(corpus), token, [host, own_name, f"{own_name}.local", *(names or ())])
+        uvicorn.Server(uvicorn.Config(guarded, log_level="warning")).run([listener])

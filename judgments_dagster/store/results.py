@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.documents.sections import Sections
@@ -17,6 +17,9 @@ from judgments_dagster.store.maskers import MASKER, masker_of
 from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.verification import Verdict
 from judgments_dagster.verification.masking import masked_issues, masked_verdicts
+
+if TYPE_CHECKING:
+    from judgments_dagster.privacy.page_images import PageSource
 
 _ESCAPE = re.compile(r"\\(?:u00..|[^u])")  # of JSON
 COLUMNS = f"""j.id, j.name, j.court, j.number, j.year, j.filed_on, {MASKER} as masker,
@@ -129,6 +132,15 @@ def pdf_files(store: Store, name: str) -> list[tuple[str, str]]:
         join files f on f.document_id = d.id
         where j.name = :name and d.is_current and d.is_pdf order by f.path <> d.path, f.path"""
     return [(row.path, row.file_hash) for row in store.query(sql, name=name)]
+
+
+def page_source(store: Store, judgment: StoredJudgment) -> "PageSource":
+    """For `privacy.page_images`, which needs the text unmasked to find it on the page."""
+    from judgments_dagster.privacy.page_images import PageSource
+
+    sql = "select text, page_starts from documents where judgment_id = :id and is_current"
+    ((text, page_starts),) = store.query(sql, id=judgment.id)
+    return PageSource(pdf_files(store, judgment.name), text, page_starts, judgment.masker)
 
 
 def sample_names(store: Store, size: int, seed: int) -> list[str]:

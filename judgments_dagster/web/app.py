@@ -14,8 +14,6 @@ from pebble import ProcessExpired
 from sqlalchemy.exc import DBAPIError
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
@@ -29,8 +27,8 @@ from judgments_dagster.errors import BadInput, JudgmentsError
 from judgments_dagster.network import queries as network
 from judgments_dagster.network.nodes import source_node
 from judgments_dagster.operations.overview import corpus_overview
-from judgments_dagster.privacy import mask
-from judgments_dagster.privacy.page_images import highlight_passage
+from judgments_dagster.privacy import UNMASKED, Masker
+from judgments_dagster.privacy.page_images import PageSource, draw_passage
 from judgments_dagster.runtime.workers import process_pool
 from judgments_dagster.store import results
 from judgments_dagster.store.database import explain
@@ -45,7 +43,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-_TEMPLATES.filters["mask"] = mask
+_TEMPLATES.filters["mask"] = Masker().prose
 _TEMPLATES.globals |= {
     "courts": dict(sorted(COURTS.items(), key=lambda court: court[1].name)),
     "sides": {"taxpayer": "For the taxpayer", "tax_authority": "For the tax authority", "other": "Mixed or neither"},
@@ -61,9 +59,8 @@ def reading_room(corpus: Corpus) -> Starlette:
     @asynccontextmanager
     async def with_renderer(_: Starlette) -> AsyncIterator[dict[str, Any]]:
         with process_pool(1) as pool:
-            pool.schedule(
-                highlight_passage, ([], 0, "", ""), {"masked": pages.masked}
-            )  # so that the first click finds it started
+            # So that the first click finds it started.
+            pool.schedule(draw_passage, (PageSource([], "", [], UNMASKED), 0, 0))
             yield {"renderer": pool}
 
     routes = [
@@ -78,8 +75,6 @@ def reading_room(corpus: Corpus) -> Starlette:
     ]
     return Starlette(
         routes=routes,
-        # Another site's page could otherwise reach this one through a name that resolves to loopback.
-        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])],
         exception_handlers=dict.fromkeys((HTTPException, JudgmentsError, DBAPIError), _error_page),
         lifespan=with_renderer,
     )
@@ -133,18 +128,9 @@ class _Pages:
 
     def passage(self, request: Request) -> Response:
         whole, start, end = self._passage(request)
-        text, starts = whole.text, [*whole.page_starts, len(whole.text) + 1]
-        page = bisect_right(starts, start) - 1
-        arguments = (
-            results.pdf_files(self.store, whole.name),
-            page,
-            text[starts[page] : start],
-            text[start : min(end, starts[page + 1])],
-        )
+        source = results.page_source(self.store, whole)
         try:
-            png = request.state.renderer.schedule(
-                highlight_passage, arguments, {"masked": self.masked}, timeout=FILE_SECONDS
-            ).result()
+            png = request.state.renderer.schedule(draw_passage, (source, start, end), timeout=FILE_SECONDS).result()
         except (BadInput, TimeoutError, ProcessExpired) as error:
             raise HTTPException(404, str(error)) from None
         return Response(png, media_type="image/png", headers=_HEADERS)

@@ -11,6 +11,7 @@ from tests.support import portal
 from tests.support.needs import SCREENSHOTS, browser_page, free_port, is_listening, running, wait_for
 from tests.support.provider import completion, good_reply
 
+TOKEN = "a-token-for-tests"
 MARKUP = '<img src=x onerror="document.title=1">'
 
 
@@ -28,7 +29,7 @@ def room(site, provider, examples):
     site.use(provider)
     site.run(examples)
     port = free_port()
-    with running(site.start("serve", "--port", port)):
+    with running(site.start("serve", "--port", port, token=TOKEN)):
         wait_for(lambda: is_listening(port))
         yield f"http://127.0.0.1:{port}"
 
@@ -44,7 +45,7 @@ def test_from_a_question_to_the_passage_and_its_source(room, width):
             assert page.locator("img[src=x]").count() == 0
             assert "<img src=x" in page.inner_text("main")
 
-        page.goto(room)
+        page.goto(f"{room}/?token={TOKEN}")
         check_page()
         page.fill("input[name=q]", "notifica al portiere")
         page.keyboard.press("Enter")
@@ -73,9 +74,9 @@ def test_from_a_question_to_the_passage_and_its_source(room, width):
 def test_the_examples_as_the_readme_shows_them(site, examples):
     site.run(examples)
     port = free_port()
-    with running(site.start("serve", "--port", port)), browser_page() as page:
+    with running(site.start("serve", "--port", port, token=TOKEN)), browser_page() as page:
         wait_for(lambda: is_listening(port))
-        page.goto(f"http://127.0.0.1:{port}/judgment/{portal.LONG}")
+        page.goto(f"http://127.0.0.1:{port}/judgment/{portal.LONG}?token={TOKEN}")
         page.locator("a.passage").first.click()
         page.wait_for_function("() => document.querySelector('figure img')?.naturalWidth > 0")
         assert "Reviewed by Sentenza_V70_90003_2024" in page.inner_text("main")
@@ -84,7 +85,8 @@ def test_the_examples_as_the_readme_shows_them(site, examples):
 
 
 def test_bad_requests_and_a_moved_pdf(room, examples):
-    def get(path, **options):
+    def get(path, headers=(), **options):
+        options["headers"] = {"Authorization": f"Bearer {TOKEN}", **dict(headers)}
         try:
             with urllib.request.urlopen(urllib.request.Request(room + path, **options)) as response:
                 return response.status, response.read().decode()
@@ -95,6 +97,7 @@ def test_bad_requests_and_a_moved_pdf(room, examples):
     assert "whole number" in get("/search?q=a&year=ieri")[1]
     assert get("/", method="POST")[0] == 405
     assert get("/", headers={"Host": "elsewhere.example"})[0] == 400
+    assert get("/", headers={"Authorization": ""})[0] == 401
     shutil.rmtree(examples)
     status, page = get(f"/judgment/{portal.SHORT}?start=1300&end=99999999")
     assert (status, "no longer where" in page) == (200, True)
