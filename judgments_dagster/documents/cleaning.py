@@ -7,17 +7,12 @@ from itertools import accumulate
 
 from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.stamps import Stamp, find_stamps
-from judgments_dagster.text.furniture import FOOTER, REGISTRY_STAMP, SIGNATURE, WATERMARK
+from judgments_dagster.text.furniture import ARCHIVE_HEADER, FOOTER, REGISTRY_STAMP, SIGNATURE, WATERMARK
 from judgments_dagster.text.printable import UNPRINTABLE
 from judgments_dagster.text.typography import Hyphens, Plain, plain_letters, rare_characters
 
 PAGE_NUMBER = re.compile(
     r"[-–\s]*(?:pag(?:ina)?\.?\s*)?(?P<page>\d{1,3})(?:\s*(?:di|/)\s*\d{1,3})?[-–\s]*", re.IGNORECASE
-)
-# The Cassazione's archive draws it last, so it follows half a sentence.
-_ARCHIVE_HEADER = re.compile(
-    r"(?:Civile|Penale) (?:Ord|Sent|Decr)\. Sez\. +\w+ +Num\. +\d+ +Anno +\d{4}"
-    r"(?:\s*\n *(?:Presidente|Relatore|Data pubblicazione|Data Udienza):.*)*"
 )
 _EDGE = 2  # lines at the top and at the bottom of a page
 _MOST_LAYERS = 2  # of running lines; pages that have more in common repeat each other's text
@@ -62,7 +57,7 @@ def _without_stamps(pages: list[str]) -> tuple[list[str], list[str]]:
     )
     for line in registry:
         pages = [page.replace(line, "") for page in pages]
-    if header := _ARCHIVE_HEADER.search(pages[0]):
+    if header := ARCHIVE_HEADER.search(pages[0]):
         return [pages[0].replace(header[0], "\n"), *pages[1:]], _lines(header[0])
     return pages, list(registry)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judgments_dagster.documents.cleaning import join_pages
+from judgments_dagster.documents.ending import commentary_start
 from judgments_dagster.documents.pages import Pages, read_pages
 from judgments_dagster.errors import BadInput
 
@@ -30,16 +31,23 @@ def content_of(pages: Pages) -> Content:
         raise BadInput("the file holds no text")
     # A text file stays as it is, so that offsets hold in the user's own copy.
     text, page_starts = join_pages(pages.texts) if pages.is_pdf else (pages.texts[0], [0])
-    return Content(pages.file_hash, pages.is_pdf, len(pages.scanned), text, page_starts)
+    return _without_commentary(Content(pages.file_hash, pages.is_pdf, len(pages.scanned), text, page_starts))
 
 
 def cleaned_again(content: Content) -> Content:
     """Gives today's cleaning to a stored text whose file is gone."""
-    if not content.is_pdf:
+    if content.is_pdf:
+        bounds = pairwise([*content.page_starts, len(content.text)])
+        text, page_starts = join_pages([content.text[start:end] for start, end in bounds])
+        content = content._replace(text=text, page_starts=page_starts)
+    return _without_commentary(content)
+
+
+def _without_commentary(content: Content) -> Content:
+    """Only the tail goes, so offsets hold."""
+    if (end := commentary_start(content.text)) == len(content.text):
         return content
-    bounds = pairwise([*content.page_starts, len(content.text)])
-    text, page_starts = join_pages([content.text[start:end] for start, end in bounds])
-    return content._replace(text=text, page_starts=page_starts)
+    return content._replace(text=content.text[:end], page_starts=[at for at in content.page_starts if at < end])
 
 
 def ocr_tasks(path: str, pages: Pages, tesseract_prefix: Path) -> dict[int, Callable[[], str]]:

@@ -12,6 +12,7 @@ from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.withdrawal import withdrawn as withdrawn
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.text.furniture import ARCHIVE_HEADER
 from judgments_dagster.text.typography import plain_letters, rare_characters, without_ascii
 
 _SHARED_PAIRS = 0.85
@@ -64,7 +65,8 @@ class _Lines:
     """A copy's lines, with those that may be a page's furniture marked."""
 
     def __init__(self, copy: Copy) -> None:
-        text = fold(unicodedata.normalize("NFKC", without_furniture(copy.text)))
+        # Some converters drop the Cassazione's header.
+        text = fold(unicodedata.normalize("NFKC", ARCHIVE_HEADER.sub("", without_furniture(copy.text))))
         self.lines = [line for line in map(str.strip, _MARGINAL.sub("", text).splitlines()) if _letters([line])]
         self.letters = [_letters([line]) for line in self.lines]
         # A PDF's was taken off when it was read.

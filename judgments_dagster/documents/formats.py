@@ -67,7 +67,8 @@ def rtf_text(data: bytes) -> str:
     _check_markup(len(data))
     if not data.rstrip(b"\0 \r\n").endswith(b"}"):
         raise BadInput("the RTF file is truncated")
-    return str(rtf_to_text(data.decode("cp1252", errors="replace"), errors="replace"))
+    markup = data.decode("cp1252", errors="replace")
+    return str(rtf_to_text(markup, errors="replace"))  # type: ignore[no-untyped-call]
 
 
 def is_web_page(text: str) -> bool:

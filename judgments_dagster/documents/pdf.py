@@ -13,7 +13,7 @@ from pypdfium2 import raw as pdfium
 
 from judgments_dagster.documents.recognition import is_readable
 from judgments_dagster.errors import BadInput
-from judgments_dagster.text.furniture import SIGNATURE, WATERMARK
+from judgments_dagster.text.furniture import ARCHIVE_HEADER, SIGNATURE, WATERMARK
 
 MAX_PAGES = 500
 _LONGEST_STAMP = 800  # characters of text that may lie on a scan
@@ -23,6 +23,7 @@ _OUTLINED_LETTERS = 200  # shapes on a page whose text was drawn, not set
 _SLANT = 2  # tens of degrees, which italics report as an angle
 # PDFium writes a hyphen at a line's end as U+FFFE, and joins the lines.
 _LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
+_TITLE = re.compile("(?:SENTENZA|ORDINANZA|DECRETO)(?: INTERLOCUTORIA)?")
 
 
 class _Page(NamedTuple):
@@ -57,7 +58,10 @@ def read_pdf(data: bytes, check_length: Callable[[int], None]) -> tuple[list[str
                 if is_picture and len(text) >= _SHORTEST_TEXT and number and not pages[-1].is_picture:
                     # After a full page of text on a picture, this one is letterhead too, or already went through OCR.
                     is_picture = not _is_picture(pdf[number - 1])
-                pages.append(_Page(list(_lines(text, text_page, page.get_rotation())), is_picture))
+                lines = list(_lines(text, text_page, page.get_rotation()))
+                if not number and ARCHIVE_HEADER.search(text):
+                    lines = _with_subject_first(lines, text, text_page)
+                pages.append(_Page(lines, is_picture))
             except pypdfium2.PdfiumError:
                 raise BadInput(f"page {number + 1} of the PDF is damaged") from None
             page.close()
@@ -100,6 +104,20 @@ def _lines(text: str, text_page: pypdfium2.PdfTextPage, rotation: int) -> Iterat
         for tens, run in groupby(places, angle):
             indexes = list(run)
             yield tens, text[indexes[0] : indexes[-1] + 1]
+
+
+def _with_subject_first(
+    lines: list[tuple[int, str]], text: str, text_page: pypdfium2.PdfTextPage
+) -> list[tuple[int, str]]:
+    """The Cassazione's subject stands in a box above the title, but is drawn after the page's last half sentence."""
+    heights, index = [], 0
+    for _, line in lines:
+        heights.append(text_page.get_charbox(index := text.index(line, index))[1])
+        index += len(line)
+    title = next((place for place, (_, line) in enumerate(lines) if _TITLE.fullmatch(line)), None)
+    if title is None:
+        return lines
+    return [lines[at] for at in sorted(range(len(lines)), key=lambda at: at >= title and heights[at] <= heights[title])]
 
 
 def _without_margins(pages: list[list[tuple[int, str]]]) -> list[str]:

@@ -35,7 +35,7 @@ _SIGNS_ON_THE_COVER = {
 _SIGNS_ANYWHERE = {
     rf"(?:{_LINE}|(?<=\.)\s++){_PQM}.{{0,300}}?{_DECIDES}": 2,
     rf"{_LINE}(?:svolgimento\s+del\s+processo|(?:motivi|ragioni)\s+della\s+decisione|fatti\s+di\s+causa)": 2,
-    rf"{_LINE}(?:(?:ritenuto|considerato|rilevato)\s+(?:che|in)|(?:in\s+)?(?:fatto|diritto)\W*$|fatto\s+e\s+diritto)": 1,
+    rf"{_LINE}(?:(?:ritenuto|considerato|rilevato)\s+(?:che|in)|(?:in\s+|fatto\s+e\s+)?(?:fatto|diritto)\W*$)": 1,
     rf"{_DECIDES}\s+(?:\w+\s+){{0,2}}(?:il\s+(?:ricorso|processo|giudizio)|l'appello|la\s+sentenza|l'estinzione)": 1,
     r"(?:ricorso|appello|motivo)\s+(?:non\s+)?(?:è|e')\s+(?:in)?(?:fondato|ammissibile)": 1,
     rf"{_LINE}(?:cos[iì]'?\s+deciso\b|dichiara\s+estinto\s+il\s+(?:processo|giudizio))": 2,

@@ -80,7 +80,7 @@ class Intake:
         add_to_selection(self.run.store, self.scope, ids)
         self.report.computed += len(ids)
         self.report.notes += gate.notes
-        self.report.partitions |= {arrival.partition for arrival in arrivals}
+        self.report.partitions |= gate.partitions
 
     def _fail(self, path: str, cause: str) -> None:
         if path not in self._failed:

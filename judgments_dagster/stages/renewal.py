@@ -56,7 +56,6 @@ class Renewal:
                     failed.append((document.path, document.judgment_id, str(reading)))
                 elif id_ := gate.renew(document.id, arrival_of(File(document.path, ""), reading)):
                     ids.append(id_)
-                    self.report.partitions.add(reading.partition)
                     cause = refusals[document.id] = reading.refusal and f"{reading.refusal}. {_KEPT_BACK}"
                     failed += [(document.path, id_, cause)] if cause else []
             set_refusals(gate.connection, refusals)
@@ -69,3 +68,4 @@ class Renewal:
         self._failed.update(path for path, _, _ in failed)
         self.report.computed += len(ids)
         self.report.notes += gate.notes
+        self.report.partitions |= gate.partitions

@@ -3,6 +3,11 @@
 import re
 from collections.abc import Iterator
 
+# It names the ruling, so it stays. The Cassazione's archive draws it last, after half a sentence.
+ARCHIVE_HEADER = re.compile(
+    r"(?:Civile|Penale) (?:Ord|Sent|Decr)\. Sez\. +\w+ +Num\. +\d+ +Anno +\d{4}"
+    r"(?:\s*\n *(?:Presidente|Relatore|Data pubblicazione|Data Udienza):.*)*"
+)
 WATERMARK = re.compile(r"Corte di Cassazione\s*[-–]\s*copia non ufficiale")
 SIGNATURE = re.compile(r"Firmato Da:.{0,300}?Emesso Da:.{0,300}?Serial#: ?\w+")
 # One of the four lines of the Cassazione's stamp. It stands in the right margin, so nothing follows it on its line.

@@ -18,10 +18,13 @@ _COMBINING = re.compile("[\u0300-\u036f]+")
 _VOWELS = "aeiouAEIOU"
 _HEAD = re.compile(r"[^\W_]{1,40}\Z")
 _TAIL = re.compile(r"[^\W_]{1,40}")
+_TAG = re.compile(r"^[ \t]*+[-–][^\n]{1,40}\Z", re.MULTILINE)  # "- ricorrente-", whose last dash is no hyphen
+_ENDING = re.compile(r"\w{,4}|(?:zion|ment|bil|tori|tric|tiv|zial|ndo|ssim)\w*")  # notifica-zione
+_COMPOUND = re.compile(r"ex-\w+|pro-tempore")
 _WORD = re.compile(r"[^\W\d_]+")
 _ORDINAL = re.compile(r"bis|ter|quater|(?:quinqu|sex|sept|oct|no[nv]|\w*dec)ies")
 _ADJECTIVE = re.compile(r"\w{3,}(?:ico|ivo|ario|orio)")  # tecnico-giuridico
-_SHORTEST_HALF = 4  # letters; a shorter one is a word by chance, as in "con-tro"
+_SHORTEST_WHOLE = 7  # letters; a shorter half is a word by chance, as in "contro-deduzioni"
 _LONGEST_ACRONYMS = 9  # letters, as in IRPEF-TARI
 
 
@@ -127,8 +130,7 @@ class Hyphens:
         for found in _BREAK.finditer(text):
             head = _HEAD.search(text, max(0, found.start() - 40), found.start())
             tail = _TAIL.match(text, found.end())
-            # "- ricorrente-" closes a pair of dashes.
-            if head and tail and not text[max(0, head.start() - 3) : head.start()].rstrip().endswith(("-", "–")):
+            if head and tail and not _TAG.search(text, max(0, found.start() - 200), found.start()):
                 if self._is_one_word(head[0], tail[0]):
                     yield Edit(found.start(), found.end(), "")
                 elif not (head[0].islower() and tail[0].isupper()) and found[0].count("\n") == 1:
@@ -144,18 +146,19 @@ class Hyphens:
             return False
         head, tail = head.lower(), tail.lower()
         # No syllable starts with a vowel after a consonant, and typesetters keep vowels together.
-        if tail[0] in _VOWELS or _ORDINAL.fullmatch(tail) or head == "ex" or f"{head}-{tail}" in self._lower:
+        if tail[0] in _VOWELS or _ORDINAL.fullmatch(tail):
             return False
-        if min(len(head), len(tail)) < _SHORTEST_HALF:
-            return True
-        return not (_ADJECTIVE.fullmatch(head) or (head in self._words and tail in self._words))
+        if _COMPOUND.fullmatch(hyphenated := f"{head}-{tail}") or hyphenated in self._hyphenated:
+            return False
+        is_whole = len(head) >= _SHORTEST_WHOLE and (head in self._words or _ADJECTIVE.fullmatch(head))
+        return not is_whole or bool(_ENDING.fullmatch(tail))
 
     @cached_property
-    def _lower(self) -> str:
-        return self._text.lower()
+    def _hyphenated(self) -> set[str]:
+        return {word.strip(".,;:()") for word in self._text.lower().split() if "-" in word}
 
     @cached_property
     def _words(self) -> set[str]:
         """Without the halves on either side of a break."""
-        pieces = [piece.split() for piece in _BREAK.split(self._lower)]
+        pieces = [piece.split() for piece in _BREAK.split(self._text.lower())]
         return set(_WORD.findall(" ".join({word for piece in pieces for word in piece[1:-1]})))

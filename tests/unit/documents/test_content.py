@@ -14,6 +14,12 @@ def test_stored_pages_lose_what_an_earlier_cleaning_left():
     assert cleaned_again(text_file := stored._replace(is_pdf=False)) == text_file
 
 
+def test_a_commentary_after_the_ruling_goes_with_its_pages():
+    ruling = "P.Q.M.\nAccoglie il ricorso.\n"
+    content = content_of(Pages("hash", True, [f"{ruling}Commento\nLa decisione", "non convince."], []))
+    assert (content.text, content.page_starts) == (ruling, [0])
+
+
 def test_pages_that_repeat_each_other_are_not_running_lines():
     page = "".join(f"Riga {letter} del testo.\n" for letter in "abcdefghijklmn")
     assert content_of(Pages("hash", True, [page, page], [])).text == page * 2

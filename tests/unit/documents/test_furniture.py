@@ -66,7 +66,8 @@ def test_a_pdf_of_the_cassazione_opens_with_its_header_and_has_no_other_furnitur
     assert text.split() == HEADER.split() + WORDS
     assert text[page_starts[1] :].startswith("fica della")
     converted = f"{HEADER}{stamped(FIRST)}   {WATERMARK}\n1 di 2\n\n--- Pagina 2 ---\n\n{stamped(SECOND)}2 di 2\n"
-    assert compare(Copy(text, True, False), Copy(converted, False, False)) == "same"
+    for copy in (converted, converted.removeprefix(HEADER)):
+        assert compare(Copy(text, True, False), Copy(copy, False, False)) == "same"
 
 
 def test_without_a_header_one_stamp_stays_to_tell_the_number():

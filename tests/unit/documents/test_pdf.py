@@ -64,6 +64,15 @@ def test_a_page_or_a_file_that_is_written_sideways_keeps_its_text():
     assert sorted(read([text(PROSE, 90)], [text(RULING, 90)])[0][1]) == sorted(RULING)
 
 
+def test_the_subject_of_a_ruling_comes_before_its_title():
+    def above(canvas):
+        canvas.drawString(400, 700, "IVA - Rimborso")
+        canvas.drawString(50, 800, header)
+
+    header = "Civile Ord. Sez. 5 Num. 90123 Anno 2025"
+    assert read([text(["ORDINANZA", *PROSE]), above])[0] == [["IVA - Rimborso", header, "ORDINANZA", *PROSE]]
+
+
 def test_control_characters_make_no_line_vanish():
     def controls(canvas):
         canvas.addLiteral("BT /F1 12 Tf 50 800 Td (a" + "\\002\\003" * 20 + "b) Tj ET")

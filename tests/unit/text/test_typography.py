@@ -19,6 +19,8 @@ TYPESET = st.lists(st.sampled_from(["la ", "noti", "ﬁ", "ca", "\xad", "-\n", "
         ("art. 36-\nbis, causa C-\n788/18, nota II-\nbis", "art. 36-bis, causa C-788/18, nota II-bis"),
         ("analitico-\ninduttivo, tecnico-\ngiuridico, e-\nmail", "analitico-induttivo, tecnico-giuridico, e-mail"),
         ("un decreto e una legge sul decreto-\nlegge", "un decreto e una legge sul decreto-legge"),
+        ("la notifica e la notifica-\nzione - tempe-\nstiva", "la notifica e la notificazione - tempestiva"),
+        ("il sindaco pro-\ntempore, art. 380-bis-\n1", "il sindaco pro-tempore, art. 380-bis-1"),
         ("in Emilia-\nRomagna", "in Emilia-Romagna"),
         ("- ricorrente-\ncontro", "- ricorrente-\ncontro"),
         ("intimata-\nFATTO", "intimata-\nFATTO"),
