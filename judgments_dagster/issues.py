@@ -112,6 +112,11 @@ class Issue(BaseModel):
         found = self.passages.facts if self.passages else []
         return list(zip(self.facts, found if len(found) == len(self.facts) else [None] * len(self.facts), strict=True))
 
+    @property
+    def all_prose(self) -> str:
+        reasons = [reference.reason for reference in self.references]
+        return "\n".join([self.title, self.text, self.outcome, *self.facts, *reasons, self.reasoning, self.summary])
+
     def published(self) -> dict[str, Any]:
         """The fields that users' files and scripts are given."""
         return self.model_dump(exclude={"references": {"__all__": {"cited"}}})

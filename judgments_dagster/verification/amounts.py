@@ -13,7 +13,7 @@ _AMOUNT = re.compile(
         (?P<english>\d{{1,3}}(?:,\d{{3}})+(?=\.\d\d?(?!\d)))                 # 1,250.50
       | (?P<grouped>\d{{1,3}}(?:(?:\.\s{{0,2}}|')\d{{3}}(?!\d))+             # 1.250
           | \d{{1,3}}(?:[ ]\d{{3}}(?!\d))+(?=,\d\d|\s*{_CURRENCY}))          # 1 250,50
-      | (?P<plain>\d{{1,40}}+)
+      | (?P<plain>\d{{1,200}}+)
     )
     (?:(?:,\s(?=\d\d(?![.,/]?\d|\s*(?:%|giorn|mesi|ann)))|[.,]|/(?=00(?!\d)))(?P<decimals>\d{{1,4}}+))?
     (?![.,/]?\d)
@@ -22,7 +22,7 @@ _AMOUNT = re.compile(
         (?P<percent>%|per\s?(?:cento|00100))
       | (?:di\s+)?(?P<after>{_CURRENCY})(?(before)|(?![\s.:]*\d))            # not the "2018 euro" of "2018 euro 500"
     ))?
-    (?:\s+e\s+(?P<cents>\d{{1,40}})\s+centesimi)?
+    (?:\s+e\s+(?P<cents>\d{{1,200}})\s+centesimi)?
     """,
     re.VERBOSE | re.ASCII,
 )
@@ -48,5 +48,5 @@ def find_amounts(folded: str) -> Iterator[Amount]:
         elif found["before"] or found["after"]:
             yield Amount(value, "money", precision, *found.span())
         else:
-            is_figure = len(decimals) == 2 or not found["plain"] or scale > 1
+            is_figure = (len(decimals) == 2 and "," in found[0]) or not found["plain"] or scale > 1
             yield Amount(value, "figure" if is_figure else "number", precision, *found.span())

@@ -10,6 +10,7 @@ from judgments_dagster.citations.model import Speaker
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.provisions import ordinal_before, parse_provisions
 from judgments_dagster.citations.scan import mend
+from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.speakers import Speakers, attribute
 from judgments_dagster.text.folding import fold, unaccent
@@ -42,6 +43,11 @@ class Evidence:
     @cached_property
     def folded(self) -> str:
         return unaccent(mend(fold(self.text)))
+
+    @cached_property
+    def without_furniture(self) -> str:
+        """Of the same length as the text."""
+        return blank_furniture(self.text)
 
     @cached_property
     def words(self) -> str:
@@ -80,6 +86,9 @@ class Evidence:
     @cached_property
     def _speakers(self) -> Speakers:
         return Speakers(self.judgment, self.citations)
+
+    def recall_speaker(self, position: int, speaker: Speaker) -> None:
+        self._known_speakers[position] = speaker
 
     def speaker_at(self, position: int) -> Speaker:
         return self._known_speakers.get(position) or self._speakers.at(position)

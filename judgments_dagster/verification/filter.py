@@ -1,7 +1,7 @@
 """Takes a judgment's issues through the whole filter: references, then prose, then passages."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from judgments_dagster.citations import Citation, find_citations
@@ -9,6 +9,7 @@ from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.identity import read_identity
 from judgments_dagster.documents.judgment import Judgment, structure
 from judgments_dagster.issues import Issue, Passages, Reference, main_first
+from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.verification.claims import ClaimJudge
 from judgments_dagster.verification.echoes import Echoes
 from judgments_dagster.verification.evidence import Evidence, OwnNumber
@@ -20,6 +21,7 @@ from judgments_dagster.verification.verdict import Judged, Verdict, removed
 from judgments_dagster.verification.whitelist import Whitelist, load_whitelist
 
 REFERENCES = "legal_references"  # the field of a verdict that is not about prose
+_NOT_STATED = "the court does not state a principle in these words"
 
 
 class Verified(NamedTuple):
@@ -50,15 +52,30 @@ def verify_judgment(
     *,
     citations: list[Citation] | None = None,
     own_number: OwnNumber | None = None,
+    earlier: Verified | None = None,
 ) -> Verified:
     """The issues, main ones first, with only what the judgment supports and with their passages, and the verdicts.
 
     `citations` saves parsing the text again.
+    `earlier` is the result for the same judgment and issues under another whitelist. What still holds of it is reused.
     """
     if citations is None:
         citations = find_citations(blank_furniture(judgment.text))
-    evidence = Evidence(judgment, citations, own_number)
-    return _Filter(evidence, whitelist or load_whitelist()).apply(main_first(issues))
+    issue_filter = _Filter(Evidence(judgment, citations, own_number), whitelist or load_whitelist())
+    # Verdicts are told apart by their issue's id.
+    is_reusable = earlier and len({issue.id for issue in issues}) == len(issues)
+    return issue_filter.apply(main_first(issues), _by_issue(earlier) if earlier and is_reusable else {})
+
+
+class _Outcome(NamedTuple):
+    """One issue on its way through the filter."""
+
+    issue: Issue
+    verdicts: list[Verdict]
+
+
+def _by_issue(verified: Verified) -> dict[str, _Outcome]:
+    return {i.id: _Outcome(i, [v for v in verified.verdicts if v.issue == i.id]) for i in verified.issues}
 
 
 class _Filter:
@@ -67,33 +84,54 @@ class _Filter:
         self._judge = ClaimJudge(evidence, whitelist)
         self._stated = stated_principles(evidence)
 
-    def apply(self, issues: list[Issue]) -> Verified:
-        verdicts: list[list[Verdict]] = [[] for _ in issues]
-        issues = [self._with_supported_references(*pair) for pair in zip(issues, verdicts, strict=True)]
-        # What one issue's list loses is gone from the prose of all.
-        echoes = Echoes([verdict for own in verdicts for verdict in own], self._evidence, self._whitelist)
+    def apply(self, issues: list[Issue], earlier: dict[str, _Outcome]) -> Verified:
+        standing = {key: outcome for key, before in earlier.items() if (outcome := self._if_it_stands(before))}
+        outcomes = [standing.get(issue.id) or self._with_supported_references(issue) for issue in issues]
+        on_references = [v for outcome in outcomes for v in outcome.verdicts if v.field == REFERENCES]
+        echoes = Echoes(on_references, self._evidence, self._whitelist)
         prose_filter = ProseFilter(self._judge, echoes)
-        issues = [_with_clean_prose(*pair, prose_filter) for pair in zip(issues, verdicts, strict=True)]
-        for issue in issues:
-            self._place(issue)
-        attach(self._stated, issues)
-        return Verified(issues, [verdict for own in verdicts for verdict in own])
+        verified = Verified([], [])
+        for claimed, outcome in zip(issues, outcomes, strict=True):
+            if claimed.id in standing and _has_echoes(claimed, outcome.verdicts, echoes):
+                del standing[claimed.id]
+                outcome = self._with_supported_references(claimed)
+            if claimed.id not in standing:
+                self._place(outcome.issue, earlier[claimed.id].issue if claimed.id in earlier else None)
+                outcome = _with_clean_prose(outcome, prose_filter)
+            verified.issues.append(outcome.issue)
+            verified.verdicts.extend(outcome.verdicts)
+        attach(self._stated, verified.issues)
+        return verified
 
-    def _with_supported_references(self, issue: Issue, verdicts: list[Verdict]) -> Issue:
+    def _if_it_stands(self, earlier: _Outcome) -> _Outcome | None:
+        """An issue that keeps the same principles under this whitelist can only have new reasons for its verdicts."""
+        references = [reference for reference in earlier.issue.references if not reference.stated]
+        verdicts, kept = [], set()
+        for verdict in earlier.verdicts:
+            if verdict.type == "principle" and verdict.field == REFERENCES and verdict.reason != _NOT_STATED:
+                if verdict.start is not None and verdict.cited_by:
+                    self._evidence.recall_speaker(verdict.start, verdict.cited_by)
+                finding = self._judge.judge_principle(verdict.text)
+                if (finding.start, finding.end) != (verdict.start, verdict.end):
+                    return None
+                kept.add(finding.ref)
+                verdict = verdict.model_copy(update={"reason": finding.reason})
+            verdicts.append(verdict)
+        if kept - {""} != {reference.ref for reference in references if reference.type == "principle"}:
+            return None
+        return _Outcome(earlier.issue.model_copy(update={"references": references}), verdicts)
+
+    def _with_supported_references(self, issue: Issue) -> _Outcome:
         kept: dict[str, Reference] = {}
+        verdicts: list[Verdict] = []
         for reference in issue.references:
             findings = self._judge_reference(reference)
             verdicts += [Verdict.on(judged, issue.id, REFERENCES, reference.id) for judged in findings]
             for member in _members(reference, findings):
-                if earlier := kept.get(member.ref):
-                    earlier.reason = (
-                        earlier.reason
-                        if member.reason in earlier.reason
-                        else f"{earlier.reason} {member.reason}".strip()
-                    )
-                else:
-                    kept[member.ref] = member
-        return issue.model_copy(update={"references": list(kept.values())})
+                first = kept.setdefault(member.ref, member)
+                if member.reason not in first.reason:
+                    first.reason = f"{first.reason} {member.reason}".strip()
+        return _Outcome(issue.model_copy(update={"references": list(kept.values())}), verdicts)
 
     def _judge_reference(self, reference: Reference) -> list[Judged]:
         if not reference.stated:
@@ -101,20 +139,24 @@ class _Filter:
         # Those that the court does state are attached afresh.
         if any(reference.ref == principle.ref for principle in self._stated):
             return []
-        return [
-            Judged("principle", reference.ref, None, removed("the court does not state a principle in these words"))
-        ]
+        return [Judged("principle", reference.ref, None, removed(_NOT_STATED))]
 
-    def _place(self, issue: Issue) -> None:
-        aligner = self._aligner
-        reasoning = aligner.reasoning(issue.reasoning)
-        facts = [aligner.fact(fact) for fact in issue.facts]
-        issue.passages = Passages(outcome=aligner.outcome(issue.outcome, reasoning), facts=facts, reasoning=reasoning)
+    def _place(self, issue: Issue, earlier: Issue | None) -> None:
+        """By the statements as they were claimed, so that no whitelist moves a passage."""
+        issue.passages = earlier.passages if earlier else self._passages(issue)
+        known = {r.ref: r for r in (earlier.references if earlier else ()) if r.type != "principle"}
         for reference in issue.references:
-            if reference.reason:
+            if reference.ref in known:
+                reference.reason_passage = known[reference.ref].reason_passage
+            elif reference.reason:
                 mentions = [reference.start or 0, *(c.start for c in self._judge.mentions.of(reference.cited))]
                 is_the_courts = reference.cited_by == "court"
-                reference.reason_passage = aligner.reason(reference.reason, mentions, is_the_courts=is_the_courts)
+                reference.reason_passage = self._aligner.reason(reference.reason, mentions, is_the_courts=is_the_courts)
+
+    def _passages(self, issue: Issue) -> Passages:
+        reasoning = self._aligner.reasoning(issue.reasoning)
+        facts = [self._aligner.fact(fact) for fact in issue.facts]
+        return Passages(outcome=self._aligner.outcome(issue.outcome, reasoning), facts=facts, reasoning=reasoning)
 
     @cached_property
     def _aligner(self) -> Aligner:
@@ -139,13 +181,22 @@ def _members(reference: Reference, findings: list[Judged]) -> Iterator[Reference
         )
 
 
-def _with_clean_prose(issue: Issue, verdicts: list[Verdict], prose_filter: ProseFilter) -> Issue:
-    @cache  # the members of a bundle share their reason, which is judged once
-    def clean(field: str, prose: str) -> str:
-        if not prose:
-            return prose
-        cleaned, findings = prose_filter.clean(prose)
-        verdicts.extend(Verdict.on(judged, issue.id, field) for judged in findings)
-        return cleaned
+def _with_clean_prose(outcome: _Outcome, prose_filter: ProseFilter) -> _Outcome:
+    issue, verdicts = outcome
+    cleaned: dict[tuple[str, str], str] = {}
 
-    return issue.rewrite_prose(clean)
+    def clean(field: str, prose: str) -> str:
+        # The members of a bundle share their reason, which is judged once.
+        if prose and (field, prose) not in cleaned:
+            cleaned[field, prose], findings = prose_filter.clean(prose, issue.id)
+            verdicts.extend(Verdict.on(judged, issue.id, field) for judged in findings)
+        return cleaned.get((field, prose), prose)
+
+    return _Outcome(issue.rewrite_prose(clean), verdicts)
+
+
+def _has_echoes(claimed: Issue, earlier: list[Verdict], echoes: Echoes) -> bool:
+    """Whether its prose names a principle that was removed before, or is now."""
+    if any(verdict.type == "principle" and verdict.field != REFERENCES for verdict in earlier):
+        return True
+    return any(flaw.type == "principle" for flaw in echoes.find(unaccent(fold(claimed.all_prose)), claimed.id))

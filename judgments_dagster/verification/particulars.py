@@ -1,12 +1,12 @@
 """Finds the dates and amounts in prose that the judgment does not give."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
 from judgments_dagster.citations.numbering import MONTHS, full_year
-from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.verification.amounts import Amount, find_amounts
 from judgments_dagster.verification.dates import Date, find_dates
@@ -19,10 +19,9 @@ _SIGNS_OF_NUMERALS = ("euro", "lire", "€", "cento", "mila", "milion", *MONTHS)
 _DIGIT = re.compile(r"[0-9]")
 _FIGURE = re.compile(r"\d[\d.]*,\d\d$")
 _YEAR = re.compile(r"(?<![\w/])(?<!\d[.,])0*((?:19|20)\d\d)(?![\w/]|[.,]\d)")
-_NUMBERED = re.compile(r"(?:\bn[nr]?[.°]|\bnumero|\bartt?\.?|\bcomm[ai]|\bco\.)\s*$")
+_NUMBERED = re.compile(r"(?:\bn[nr]?[.°]|\bnumero|\bartt?\.?|\bcomm[ai]|\bco\.|\bfoglio|\bparticella|\bmappale)\s*$")
 _COUNTS = re.compile(r"\s*(?:giorn|gg|mes[ei]|ann[oi]\b|or[ae]\b|mq|metri|mc|kg|litri)")
 _ROUGHLY = re.compile(r"\b(?:circa|oltre|quasi|piu di|poco meno di)\W*$")
-_ROUGH_ERROR = Decimal("0.1")
 _LEAST_BARE_SUM = 100  # a smaller number with no currency is seldom a sum
 # "2012-2020", "dal 2012 al 2020", "2015/16"
 _YEARS = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:\s*-\s*|/|\s+(?:al|a|e\s+il|fino\s+al)\s+)((?:19|20)?\d\d)(?!\d)")
@@ -63,7 +62,8 @@ class Particulars:
         text, start = self._evidence.folded, -1
         while (start := text.find(written, start + 1)) >= 0:
             before, after = text[max(0, start - 2) : start], text[start + len(written) : start + len(written) + 4]
-            if not (before.rstrip(".,")[-1:].isdigit() or re.match(r"[.,]?\d|\s?m[il]", after)):
+            is_inside = before.rstrip(".,")[-1:].isdigit() or (written[0].isalpha() and before[-1:].isalpha())
+            if not (is_inside or re.match(r"[.,]?\d|\s?m[il]", after)):
                 return True
         return False
 
@@ -72,20 +72,20 @@ class Particulars:
 
     def _gives_amount(self, claimed: Amount, *, is_rough: bool) -> bool:
         """A sum may be cut or rounded to its last digit: "58.039 euro", "1,2 milioni"."""
-        for given in self._amounts:
-            if (given.unit == "percent") == (claimed.unit == "percent"):
-                excess = given.value - claimed.value
-                if excess == 0 or (is_rough and abs(excess) <= given.value * _ROUGH_ERROR):
-                    return True
-                if claimed.unit != "percent" and -claimed.precision / 2 <= excess < claimed.precision:
-                    return True
-        return False
+        precision = claimed.precision
+        if is_rough:  # the last digit of "circa 58.000" is the 8
+            precision = Decimal(10) ** int(claimed.value.normalize().as_tuple().exponent)
+        return any(
+            -precision / 2 <= given.value - claimed.value < precision
+            for given in self._amounts
+            if (given.unit == "percent") == (claimed.unit == "percent")
+        )
 
     @cached_property
     def _digits(self) -> str:
         """Twice if a page's footer may stand inside a date, since the stamp has a date of its own."""
-        text = self._evidence.text
-        return "\n".join(in_digits(unaccent(fold(version))) for version in dict.fromkeys([text, blank_furniture(text)]))
+        versions = dict.fromkeys([self._evidence.text, self._evidence.without_furniture])
+        return "\n".join(in_digits(unaccent(fold(version))) for version in versions)
 
     @cached_property
     def _placed_dates(self) -> list[tuple[Date, int, int]]:
@@ -93,13 +93,16 @@ class Particulars:
 
     @cached_property
     def _dates(self) -> set[Date]:
-        dates = [date for date, _, _ in self._placed_dates]
-        # "il 3 marzo successivo" has the year of a date next to it.
-        return {
-            date._replace(year=date.year or neighbour.year)
-            for place, date in enumerate(dates)
-            for neighbour in dates[max(0, place - 1) : place + 2]
-        }
+        """A date with no year, as "il 3 marzo successivo", has that of the nearest date."""
+        years = [(start, date.year) for date, start, _ in self._placed_dates if date.year]
+
+        def nearest_year(position: int) -> int | None:
+            place = bisect_left(years, (position,))
+            return min(
+                years[max(0, place - 1) : place + 1], key=lambda year: abs(year[0] - position), default=(0, None)
+            )[1]
+
+        return {date._replace(year=date.year or nearest_year(start)) for date, start, _ in self._placed_dates}
 
     @cached_property
     def _years(self) -> set[int | None]:

@@ -28,10 +28,10 @@ class Kind(NamedTuple):
     hint_worth: float = 0  # the share that a passage gains by standing where the statement is expected
 
 
-FACT = Kind(0.40, 2, 0.35, is_the_courts=False)
+FACT = Kind(0.36, 2, 0.35, is_the_courts=False)
 OUTCOME = Kind(0.40, 1, 0.4, is_the_courts=True, hint_worth=0.15)
 REASON = Kind(0.47, 2, 0.25, is_the_courts=True, hint_worth=0.25)
-REASONING = Kind(0.30, 12, 0.07, is_the_courts=True)
+REASONING = Kind(0.27, 12, 0.07, is_the_courts=True)
 
 _SEEDS = 3  # the best sentences, from each of which a passage is grown
 _DECIDES = frozenset(("fond", "infond", "rigett", "accogl", "inammi", "disatt", "priv"))
@@ -145,7 +145,10 @@ class Aligner:
 
 def _bounds(evidence: Evidence) -> Iterator[int]:
     text = evidence.text
-    bounds = {*sentence_bounds(text, 0, len(text), evidence.citations), *evidence.judgment.sections}
+    bounds = {
+        *sentence_bounds(evidence.without_furniture, 0, len(text), evidence.citations),
+        *evidence.judgment.sections,
+    }
     for start, end in pairwise(sorted(bounds)):
         yield start
         while end - start > _LONGEST_SENTENCE:

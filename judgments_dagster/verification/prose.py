@@ -27,7 +27,7 @@ class ProseFilter:
         self._judge, self._echoes = judge, echoes
         self._particulars, self._quotations = Particulars(judge.evidence), Quotations(judge.evidence)
 
-    def clean(self, prose: str) -> tuple[str, list[Judged]]:
+    def clean(self, prose: str, issue: str) -> tuple[str, list[Judged]]:
         """The prose, with a finding on each of its citations and on whatever else had to change."""
         phrases = list(self._citations(prose))
         folded = unaccent(fold(prose))
@@ -35,7 +35,7 @@ class ProseFilter:
             folded = folded[:start] + "#" * (end - start) + folded[end:]
         flaws = [
             *self._quotations.unsupported(prose),
-            *self._echoes.find(folded),
+            *self._echoes.find(folded, issue),
             *self._particulars.unsupported(folded),
         ]
         phrases += [_Phrase(f.start, f.end, [Judged(f.type, prose[f.start : f.end], None, f.finding)]) for f in flaws]

@@ -51,4 +51,5 @@ class Quotations:
     @cached_property
     def _letters(self) -> str:
         """Without spaces and punctuation, so that line breaks, hyphens and commas make no difference."""
-        return NOT_A_WORD.sub("", unaccent(fold(without_furniture(self._evidence.text))))
+        versions = (without_furniture(self._evidence.text), self._evidence.text)
+        return " ".join(NOT_A_WORD.sub("", unaccent(fold(version))) for version in versions)

@@ -18,6 +18,7 @@ from judgments_dagster.verification.wording import Stems, phrase_pattern, stems
 BUILT_IN = Path(str(files(__package__) / "principles.json"))
 UNLISTED = digest(repr([]))  # the bearing of a claim that names no listed principle
 MAX_BYTES = 10 * 2**20
+_REMEMBERED = 8192  # claims; a corpus makes the same ones again and again
 # How judges invoke a principle without naming it. These hold for whichever whitelist has that principle.
 _USUAL_WORDINGS = {
     stems(name): [stems(wording) for wording in wordings]
@@ -41,10 +42,18 @@ class Whitelist:
             self.principles.append(principle)
             for wording in principle.wordings:
                 self._by_first_stem[wording[0]].append((frozenset(wording), wording == names[0], principle))
+        self._candidates: dict[str, list[Principle]] = {}
         self.digest = digest(repr(self.principles))
 
     def candidates(self, claim: str) -> list[Principle]:
         """The principles whose name the claim contains, the most specific first."""
+        if claim not in self._candidates:
+            if len(self._candidates) >= _REMEMBERED:
+                self._candidates.clear()
+            self._candidates[claim] = self._look_up(claim)
+        return self._candidates[claim]
+
+    def _look_up(self, claim: str) -> list[Principle]:
         words = stems(claim)
         found = [
             entry
