@@ -37,6 +37,11 @@ def f1(right, extra, missed):
 
 
 if __name__ == "__main__":
-    for name in ("citations/phrases.jsonl", "citations/documents.jsonl", "cases/citations.jsonl"):
+    for name in (
+        "citations/phrases.jsonl",
+        "citations/documents.jsonl",
+        "cases/citations.jsonl",
+        "cases/more_citations.jsonl",
+    ):
         counts = score(Path(os.environ["JUDGMENTS_REFERENCE_DATA"]), name)
         print(f"{name}: F1 {f1(*counts):.1f} (right, extra, missed: {counts})")

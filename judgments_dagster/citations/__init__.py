@@ -2,16 +2,20 @@
 
 from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.model import Provision, Source
+from judgments_dagster.citations.normalise import Normal
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.resolve import resolve
-from judgments_dagster.citations.scan import mend
-from judgments_dagster.text.folding import fold
 
 __all__ = ["Citation", "Provision", "Source", "find_citations"]
 
 
 def find_citations(text: str) -> list[Citation]:
     """The text's citations in order, with offsets into it. One that cannot be identified has `id` None."""
-    folded = mend(fold(text))
-    phrases = list(parse_phrases(folded))
-    return resolve(folded, phrases) if phrases else []
+    normal = Normal(text)
+    phrases = list(parse_phrases(normal.text))
+    citations = resolve(normal.text, phrases) if phrases else []
+    for citation in citations:
+        opens_phrase, phrase = citation.start == citation.phrase, citation.phrase
+        citation.start, citation.end = normal.span(citation.start, citation.end)
+        citation.phrase = citation.start if opens_phrase else normal.span(phrase, phrase + 1)[0]
+    return citations

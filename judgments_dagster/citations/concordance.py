@@ -105,7 +105,7 @@ def _concordance(users_table: tuple[Path, int] | None) -> _Concordance:
             origins |= _origins(users_table[0].read_text("utf-8-sig", "replace"))
         except (OSError, ValueError, csv.Error) as error:
             raise JudgmentsError(f"{SETTING}: {users_table[0]}: {error}") from error
-    counterparts = defaultdict(list)
+    counterparts: dict[Rule, list[tuple[str | None, Rule]]] = defaultdict(list)
     for new, olds in origins.items():
         for old in olds:
             counterparts[new].append((None, old))

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from judgments_dagster.citations.identify import identify
-from judgments_dagster.citations.model import UNITED_SECTIONS, Provision, Source
+from judgments_dagster.citations.model import EU_ORDER, UNITED_SECTIONS, Provision, Source
 from judgments_dagster.citations.numbering import MONTHS
 from judgments_dagster.citations.provisions import LATIN_SUFFIX
 from judgments_dagster.citations.tables import ISSUERS, NAMED_ACTS, PLACES, SOURCE_TYPES
@@ -53,8 +53,9 @@ def _name(source: Source, section: str | None) -> str:
     type_ = SOURCE_TYPES[source.type]
     if code := _CODES.get(source._replace(date=None)):
         return code
-    if type_.scheme == "eu_case":
-        return f"{type_.label}, causa {type_.stem[0]}-{source.number}/{str(source.year)[2:]}"
+    if type_.scheme == "eu_case" and source.year:
+        order = ", ordinanza" if source.series == EU_ORDER else ""
+        return f"{type_.label}{order}, causa {type_.stem[0]}-{source.number}/{str(source.year)[2:]}"
     if type_.scheme == "celex" and source.number and source.year:
         year_first = source.type != "regolamento" or source.year >= 2015
         numbering = f"{source.year}/{source.number}" if year_first else f"n. {source.number}/{source.year}"

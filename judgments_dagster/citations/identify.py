@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
-from judgments_dagster.citations.model import Provision, Source
+from judgments_dagster.citations.model import EU_ORDER, Provision, Source
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
 from judgments_dagster.text.folding import fold
 
+_OUTERMOST_LEVELS = ("art", "all", "cons")
 _EU_LEVELS = {"comma": "num", "punto": "num"}
 
 
@@ -14,6 +15,8 @@ def identify(source: Source, provision: Provision = ()) -> str | None:
     whole = _identify_source(source)
     if not whole or not provision:
         return whole
+    if provision[0][0] not in _OUTERMOST_LEVELS and SOURCE_TYPES[source.type].kind == "legislation":
+        return whole  # Every article has a comma 2, so without its article it identifies nothing.
     levels = _EU_LEVELS if whole.startswith("CELEX") and provision[0][0] != "all" else {}
     return whole + "~" + "-".join(levels.get(level, level) + value for level, value in provision)
 
@@ -41,7 +44,8 @@ def _identify_source(source: Source) -> str | None:
         case "celex":
             return f"CELEX:3{year}{type_.stem}{number:0>4}"
         case "eu_case":
-            return f"CELEX:6{year}{type_.stem}{number:0>4}"
+            letters = type_.stem[0] + "O" if source.series == EU_ORDER else type_.stem
+            return f"CELEX:6{year}{letters}{number:0>4}"
         case "practice":
             series = f"/{source.series}" if source.series and source.type == "risoluzione" else ""
             return f"PRAX:{source.body}:{type_.stem}:{year}:{number}{series}"

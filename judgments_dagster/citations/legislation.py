@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from judgments_dagster.citations.acts import Act, parse_act, parse_numbering
+from judgments_dagster.citations.acts import Act, numbered_act, parse_act
 from judgments_dagster.citations.citation import Citation
+from judgments_dagster.citations.grammar import rule, words
 from judgments_dagster.citations.model import Source
-from judgments_dagster.citations.numbering import NUMBER_SIGN, pattern
+from judgments_dagster.citations.numbering import NUMBER_SIGN
 from judgments_dagster.citations.provisions import (
     MAX_MEMBERS,
     Member,
@@ -14,23 +15,41 @@ from judgments_dagster.citations.provisions import (
 )
 from judgments_dagster.citations.tables import SOURCE_TYPES
 
-# "art. 5 (Base imponibile) del d.lgs. 504/1992", "art. 37-bis, nel testo allora vigente, del d.P.R. 600/1973"
-_ASIDE = pattern(
-    r"[\s,]*+(?:\([^()\d]{1,80}\)|(?:rubricato\s*+)?[\"“«][^\"”»\d]{1,80}[\"”»]"
-    r"|(?:nel(?:la)?\s+(?:testo|formulazione|versione)|ratione|applicabile|vigente|allora|citat[oi]|cit\.)[^,;\d]{0,70},?(?=\s*del))"
-)
-# "art. 106 del testo unico approvato con d.P.R. 645/1958"
-_ENACTED_BY = pattern(
-    r"\.?[^,;.\d()]{0,70}?(?:,\s*+(?=d\.?\s?p|r\.?\s?d)|,?\s*+(?:(?:approvat|emanat|adottat)[oa]\s+con(?:\s+il)?|di\s+cui\s+al(?:la)?|\())"
-)
-_AND = pattern(r"\s*+(?:[,;]\s*+(?:ed?\s++)?|ed?\s++)(?=\d)")
-_MORE_NUMBERS = pattern(rf"\s*+(?:,|ed?\s)\s*+(?=(?:{NUMBER_SIGN})?\d{{1,4}}(?:\s?/\s?[e\d]|\s+del\s+\d))")
-_OWN_ARTICLE = pattern(r"[\s,(]*+(?:all'|-\s*+)?art")
-_LEADS_TO_ARTICLE = pattern(
-    r"(?:\s++contro\s+l[ae]\s+doppi[ae]\s+imposizion[ei])?[\s,()-]*+(?:all'|agli\s|nell'|a[il]\s)?\s*+(?=art|alleg|comm[ai])"
-)
-_ANNEX_AFTER = pattern(r"\s*+[,-]\s*+(?=allegato)")
-_OF_SOMETHING_ELSE = pattern(r"[\s,)]*+(?:d(?:ell[aoe]|egli|ell|el|ei)(?![a-z])|[a-z]{1,2}\.[a-z]{1,3}\.)")
+# What may stand between an article and its act.
+_ASIDE = rule(rf"""
+    [\s,]*+
+    (?: \( [^()\d]{{1,80}} \)                                  # art. 5 (Base imponibile) del
+      | (?:rubricato\s?)? ["“«] [^"”»\d]{{1,80}} ["”»]         # art. 5, rubricato «Base imponibile», del
+      | (?: nel(?:la)?\s(?:testo|formulazione|versione) | ratione | applicabile | vigente | allora | {words("said")} )
+        [^,;\d]{{0,70}}? ,? (?=\s?{words("of")}[\s'](?:[dlrtc][.\s]|decreto|legge|codice|testo|dpr|dlgs|tuir))
+                                                               # art. 37-bis, nel testo allora vigente, del
+    )
+""")
+_ENACTED_BY = rule(rf"""
+    \.? [^,;.\d()]{{0,70}}?
+    (?: ,?\s?+ {words("enacted")}        # testo unico delle leggi sanitarie approvato con r.d. 1265/1934
+      | ,?\s?+ \(                        # legge sulle cave (r.d. 1443/1927)
+      | ,\s?+ (?= d\.?\s?p | r\.?\s?d )  # testo unico delle imposte dirette, d.P.R. 645/1958
+    )
+""")
+_MORE_ARTICLES = rule(r"\s?+ (?: [,;]\s?+(?:ed?\s)? | ed?\s | nonch[eéè]'?\s ) (?=\d)")  # l. 212/2000 e 42 d.P.R.
+_MORE_NUMBERS = rule(
+    rf"\s?+ (?:,|ed?\s) \s?+ (?= {NUMBER_SIGN}? \d{{1,4}} (?: \s?/\s?[e\d] | \sdel\s\d ) )"
+)  # e 472/97
+_ARTICLE_NEXT = rule(rf"[\s,(]*+ (?: all' | -\s? )? {words('art', 'arts')}")
+_LEADS_TO_ARTICLE = rule(rf"""
+    (?: \scontro\sl[ae]\sdoppi[ae]\simposizion[ei] )?  # Convenzione Italia-Francia contro le doppie imposizioni
+    [\s,()-]*+ (?: {words("at")} [\s']++ )?            # d.lgs. 546/1992, all'art. 7
+    (?= {words("art", "arts", "comma", "commi")} | alleg )
+""")
+_ANNEX_AFTER = rule(r"\s?+ [,-] \s?+ (?=allegato)")
+_OF_SOMETHING_ELSE = rule(rf"""
+    [\s,)]*+
+    (?: {words("of", "document")}    # art. 4 del contratto, art. 4 capitolato
+      | [a-z]{{1,2}}\.[a-z]{{1,3}}\.  # art. 4 n.t.a.
+    )
+""")
+_OF_NEXT_ARTICLE = rule(rf"\s dell'\s? {words('art')}")
 
 
 @dataclass(slots=True)
@@ -79,7 +98,7 @@ def parse_from_provision(text: str, position: int) -> list[Mention]:
     if not members:
         return []
     mentions = [_with_following_act(text, members)]
-    while mentions[-1].act and len(mentions) < MAX_MEMBERS and (joint := _AND.match(text, mentions[-1].end)):
+    while mentions[-1].act and len(mentions) < MAX_MEMBERS and (joint := _MORE_ARTICLES.match(text, mentions[-1].end)):
         members = parse_articles_without_keyword(text, joint.end())
         if not members or not (mention := _with_following_act(text, members)).act:
             break
@@ -115,7 +134,15 @@ def _with_following_act(text: str, members: list[Member]) -> Mention:
         return Mention(act, members)
     # "art. 360 c.p.c., comma 1, n. 5"
     deeper = parse_provisions(text, act.end, within=last.provision)
-    if deeper and deeper[-1].end > act.end and not _belongs_to_next_article(text, deeper[-1].end):
+    is_next_sentence = text.startswith(".", act.end) or (
+        text[act.end - 1] == "." and text[act.end : act.end + 4] == " il "
+    )
+    if (
+        deeper
+        and deeper[-1].end > act.end
+        and not is_next_sentence
+        and not _OF_NEXT_ARTICLE.match(text, deeper[-1].end)
+    ):
         deeper[0].start = last.start
         members = members[:-1] + deeper
     return Mention(act, members)
@@ -127,7 +154,8 @@ def _act_after(text: str, position: int) -> Act | None:
         act = parse_act(text, aside.end(), after_provision=True)
     if (
         act
-        and act.source.type in ("act", "legge")
+        and not act.said_before
+        and act.source.type in ("act", "legge", "other_document")
         and not act.source.number
         and (enacted := _ENACTED_BY.match(text, act.end))
     ):
@@ -138,22 +166,18 @@ def _act_after(text: str, position: int) -> Act | None:
     return act
 
 
-def _belongs_to_next_article(text: str, position: int) -> bool:
-    return text.startswith(("dell'art", "dell' art"), position + 1)
-
-
 def _has_own_act(text: str, position: int) -> bool:
     act = parse_act(text, position, after_provision=True)
     if not act:
         return bool(_OF_SOMETHING_ELSE.match(text, position))
-    return "," not in text[position : act.start] or not _OWN_ARTICLE.match(text, act.end)
+    return "," not in text[position : act.start] or not _ARTICLE_NEXT.match(text, act.end)
 
 
 def _acts_of_the_same_type(text: str, first: Act) -> list[Mention]:
     """The second act of "d.lgs. 471/1997 e 472/1997"."""
     acts = [first]
     while len(acts) < MAX_MEMBERS and (joint := _MORE_NUMBERS.match(text, acts[-1].end)):
-        act = parse_numbering(text, SOURCE_TYPES[first.source.type], joint.end(), joint.end())
+        act = numbered_act(text, SOURCE_TYPES[first.source.type], joint.end(), joint.end())
         if not (act.source.number and act.source.year):
             break
         act.source = act.source._replace(body=act.source.body or first.source.body)

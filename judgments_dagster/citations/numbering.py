@@ -3,26 +3,52 @@
 import re
 from datetime import date
 
+from judgments_dagster.citations.grammar import any_of, fragment, words
+
 MONTHS = (
     *("gennaio", "febbraio", "marzo", "aprile", "maggio", "giugno"),
     *("luglio", "agosto", "settembre", "ottobre", "novembre", "dicembre"),
 )
+ORDINALS = (
+    *("primo", "secondo", "terzo", "quarto", "quinto", "sesto", "settimo", "ottavo", "nono", "decimo"),
+    *("undicesimo", "dodicesimo", "tredicesimo", "quattordicesimo", "quindicesimo", "sedicesimo"),
+    *("diciassettesimo", "diciottesimo", "diciannovesimo", "ventesimo"),
+)
+CARDINALS = ("uno", "due", "tre", "quattro", "cinque", "sei", "sette", "otto", "nove", "dieci", "undici", "dodici")
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMANS = [tens + units for tens in ("", "x", "xx", "xxx") for units in _UNITS][1:]
+_FEMININE = [ordinal[:-1] + "a" for ordinal in ORDINALS[:10]]
+_VALUES = {word: str(n) for series in (ORDINALS, _FEMININE, CARDINALS, _ROMANS) for n, word in enumerate(series, 1)}
 _MONTH_NUMBERS = {month[:3]: number for number, month in enumerate(MONTHS, 1)}
-_ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
-_MONTH_NUMBERS |= {month: number for number, month in enumerate(_ROMAN_MONTHS, 1)}
 FIRST_YEAR, LAST_YEAR = 1861, 2039
 
-# "n.", "nn.", "n°", "nr.", "numero", and the slips "n,." and "n.."
-NUMBER_SIGN = r"(?:numer[oi]|num|nn|nr|n\.?ri|n\.?ro|no(?=\.)|n)(?![a-z])[\s.,°^:]*+"
+ORDINAL_WORD = any_of(ORDINALS)
+FEMININE_ORDINAL = any_of(_FEMININE)
+ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})(?![a-z'])"
 YEAR = r"(?:18[6-9]\d|19\d\d|20[0-3]\d)(?!\d)"
-DATE = (
-    r"(?P<day>[0-2]?\d|3[01])(?:"
-    r"(?:\s?[./\\-]\s{0,3}(?P<month>0?[1-9]|1[0-2])\s?[./\\-]\s{0,3})"
-    rf"|[./-](?P<roman_month>{'|'.join(_ROMAN_MONTHS)})[./-]"
-    rf"|[°o]?[\s./-]*+(?P<month_name>{'|'.join(MONTHS)}|genn?|febb?r?|mar|apr|mag|giu|lug|ago|sett?|ott|nov|dic)"
-    r"[\s.,/-]*+(?:del\s++)?"
-    rf")(?P<date_year>{YEAR}|'?\d\d(?![\d/]))"
-)
+MONTH_NAME = any_of({name for month in MONTHS for name in (month, month[:3])} | {"genn", "febb", "febbr", "sett"})
+NUMBER_SIGN = fragment(rf"""
+    (?: n\.r[io]                # n.ri
+      | no(?=\.)                # no. 546
+      | m(?=\.\s?\d+/\d)        # m. 546/92, as scanners read it
+      | {words("number_sign")}  # n., nn., n°, numero
+    ) [\s.,°^:]*+
+""")
+DATE = fragment(rf"""
+    (?P<day> [0-2]?\d | 3[01] )
+    (?: \s?[./\\-]\s{{0,3}} (?P<month> 0?[1-9] | 1[0-2] ) \s?[./\\-]\s{{0,3}}  # 31/12/1992, 31.12.92
+      | [./-] (?P<roman_month> {any_of(_ROMANS[:12])} ) [./-]                  # 31.XII.1992
+      | [°o]? [\s./-]*+ (?P<month_name> {MONTH_NAME} ) [\s.,/-]*+ (?:del\s++)?  # 1° dic. 1992
+    )
+    (?P<date_year> {YEAR} | '?\d\d(?![\d/]) )
+""")
+# A date that gives only its year.
+VAGUE_DATE = fragment(rf"""
+    (?: (?:dd|gg|xx) [\s./]{{1,2}} (?:mm|xx) [\s./]{{1,2}}  # DD/MM/2019, as anonymisation leaves it
+      | (?:\d\d?-\d\d?\s)? {any_of(MONTHS)} \s              # febbraio 2022, 5-27 dicembre 2011
+    )
+    (?P<vague_year> {YEAR} | \d\d(?![\d/]) )
+""")
 
 
 def pattern(expression: str) -> re.Pattern[str]:
@@ -43,7 +69,7 @@ def full_year(written: str) -> int | None:
 def read_date(match: re.Match[str]) -> tuple[int | None, str | None]:
     """The year and the ISO date of a match of DATE. A day that does not exist still gives its year."""
     year = full_year(match["date_year"])
-    month = int(match["month"] or _MONTH_NUMBERS[match["roman_month"] or match["month_name"][:3]])
+    month = int(match["month"] or _VALUES.get(match["roman_month"]) or _MONTH_NUMBERS[match["month_name"][:3]])
     try:
         return year, date(year or 0, month, int(match["day"])).isoformat()
     except ValueError:
@@ -51,4 +77,9 @@ def read_date(match: re.Match[str]) -> tuple[int | None, str | None]:
 
 
 def plain_number(written: str) -> str:
-    return written.replace(".", "").lstrip("0") or "0"
+    return written.replace(".", "").replace(" ", "").lstrip("0") or "0"
+
+
+def in_digits(written: str) -> str:
+    """The "5" of "05", "v", "quinto", "quinta" and "cinque". Anything else stays."""
+    return plain_number(written) if written.isdigit() else _VALUES.get(written, written)

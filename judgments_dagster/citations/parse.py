@@ -2,73 +2,82 @@
 
 from collections.abc import Iterator
 
-from judgments_dagster.citations.acts import parse_act, parse_numbering
+from judgments_dagster.citations.acts import Act, numbered_act, parse_act
 from judgments_dagster.citations.case_law import Decisions, parse_decisions
+from judgments_dagster.citations.grammar import SAID, rule, spellings, words
 from judgments_dagster.citations.legislation import Mention, parse_from_act, parse_from_provision
-from judgments_dagster.citations.numbering import pattern
+from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX
 from judgments_dagster.citations.provisions import ordinal_before, parse_articles_without_keyword
-from judgments_dagster.citations.scan import FIRST_WORD, GLUED, OPENINGS, Opening
+from judgments_dagster.citations.scan import FIRST_WORD, OPENINGS
 from judgments_dagster.citations.tables import SOURCE_TYPES
 
-_ARTICLE_BEFORE = pattern(r"(?:^\s*|\bex\s+)(\d{1,3}(?:[ -]?[a-z]{3,9})?)\s+del(?:la)?\s+$")
-_SAID_BEFORE = pattern(r"(?:citat|medesim|stess|dett|richiamat|menzionat)[oa]\s+$")
-_EU_DECISION = pattern(r"decisione(?:[\w\s,.]{0,50}?\d/\d{1,4}/(?:cee?|ue)\b|\s+(?:di\s+esecuzione\s+)?\((?:ce|ue)\))")
-# Names that are also words: "su cui", "la tua lettera", "cm. 30", "la cassazione della sentenza".
-_ORDINARY_WORD = pattern(
-    r"(?:su|[cr]\.?\s?m)\b(?![\s,.]*+(?:n\.?\s*+)?\d++(?:/[\de]|\s+del\b))|tua\s+[a-z]"
-    r"|cassazione\s++(?:della|di\s+(?:tale|detta))\s++(?:sentenza|decisione|pronuncia)"
-)
-_EU_NUMBER = pattern(r"\d+/\d|\(")
+_ARTICLE_BEFORE = rule(rf"""
+    (?: ^\s? | \bex\s       # ex 48 della legge 833/1978
+      | (?P<listed> \se\s ) # artt. 43 del d.P.R. 600/1973 per l'IRPEF e 57 del d.P.R. 633/1972
+    )
+    (?P<article> \d{{1,3}} (?:[\s-]?{LATIN_SUFFIX})? ) \s del(?:la)? \s $
+""")
+_LIST_REACH = 40
+_SAID_BEFORE = rule(rf"\b {SAID} \s $")
+_LONGER_NAME_BEFORE = rule(rf"\b {words('implementing')} \.?\s (?:{words('of', 'at')}[\s'])? $")  # di attuazione del
+_EU_DECISION = rule(rf"""
+    {words("eu_decision")}
+    (?: [\w\s,.]{{0,50}}? (?= \b\d+/\d{{1,4}}/(?:cee?|ue)\b )  # decisione della Commissione 2003/33/CE
+      | \s (?:di\sesecuzione\s)? (?= \((?:ce|ue)\) )           # decisione (UE) 2015/2349
+    )
+""")
+_ORDINARY_WORD = rule(rf"""
+      (?: su | [cr]\.?\s?m )\b (?! [\s,.]*+ (?:n\.?\s?)? \d++ (?:/[\de]|\sdel\b) )  # su cui, cm. 30
+    | tua\s[a-z]                                                                    # la tua lettera
+    | cassazione \s (?: della | di\s{SAID} ) \s (?:\w+\s)? {words("judgment", "order")}  # la cassazione della sentenza
+    | (?<=\b[a-z]\.) [a-z]\b                                                        # the "l." of s.r.l.
+""")
+_COMMA = spellings("comma", "commi")
 
 
 def parse_phrases(text: str) -> Iterator[Mention | Decisions]:
-    """The phrases of a folded text, in order."""
+    """The phrases of a normalised text, in order."""
     padded, position = " " + text, 0
+    last: Mention | Decisions | None = None
     while found := FIRST_WORD.search(padded, position):
-        glued = GLUED.get(found[1], 0)
-        start, word = found.start() + glued, found[1][glued:]
-        skip = _continues_initials(text, start, word) or _ORDINARY_WORD.match(text, start)
-        phrases = [] if skip else _parse_at(text, start, word, position)
+        start, word = found.start(), found[1]
+        phrases = [] if _ORDINARY_WORD.match(text, start) else _parse_at(text, start, word, last)
         yield from phrases
-        position = max(start + len(word), phrases[-1].end if phrases else 0)
+        last = phrases[-1] if phrases else last
+        position = max(start + len(word), last.end if last else 0)
 
 
-def _continues_initials(text: str, start: int, word: str) -> bool:
-    """The "l." of "s.r.l." opens no law."""
-    return (
-        len(word) == 1
-        and start >= 2
-        and text[start - 1] == "."
-        and text[start - 2].isalpha()
-        and not text[max(start - 3, 0) : start - 2].isalpha()
-    )
-
-
-def _parse_at(text: str, start: int, word: str, unread_from: int) -> list[Mention] | list[Decisions]:
+def _parse_at(text: str, start: int, word: str, last: Mention | Decisions | None) -> list[Mention] | list[Decisions]:
     for opening in OPENINGS[word]:
-        if opening is Opening.PROVISION:
-            first = ordinal_before(text, start, unread_from) if word.startswith("comm") else start
+        if opening == "provision":
+            first = ordinal_before(text, start, last.end if last else 0) if word in _COMMA else start
             if mentions := parse_from_provision(text, first):
                 return mentions
-        elif opening is Opening.ACT:
-            if mentions := _parse_act_at(text, start, word, unread_from):
+        elif opening == "act":
+            if (act := _act_at(text, start)) and (mentions := _parse_from_act(text, act, last)):
                 return mentions
         elif (decisions := parse_decisions(text, start)).court or decisions.citations:
             return [decisions]
     return []
 
 
-def _parse_act_at(text: str, start: int, word: str, unread_from: int) -> list[Mention]:
-    if word == "decisione":
-        number = _EU_DECISION.match(text, start) and _EU_NUMBER.search(text, start)
-        act = parse_numbering(text, SOURCE_TYPES["decisione_ue"], start, number.start()) if number else None
-    else:
-        act = parse_act(text, start)
-    if not act:
-        return []
-    if not act.source.year:
-        act.said_before |= bool(_SAID_BEFORE.search(text, max(0, start - 14), start))
-    elif start - unread_from > 4 and (article := _ARTICLE_BEFORE.search(text, max(unread_from, start - 28), start)):
-        return [Mention(act, parse_articles_without_keyword(text, article.start(1)))]
+def _act_at(text: str, start: int) -> Act | None:
+    if decision := _EU_DECISION.match(text, start):
+        return numbered_act(text, SOURCE_TYPES["decisione_ue"], start, decision.end())
+    act = parse_act(text, start)
+    is_part_of_a_name = act and act.is_named and _LONGER_NAME_BEFORE.search(text, max(0, start - 24), start)
+    return None if is_part_of_a_name else act
+
+
+def _parse_from_act(text: str, act: Act, last: Mention | Decisions | None) -> list[Mention]:
+    start, read_to = act.start, last.end if last else 0
+    if act.source.year and (before := _ARTICLE_BEFORE.search(text, max(read_to, start - 28), start)):
+        continues_list = isinstance(last, Mention) and last.articles and before.start() - read_to < _LIST_REACH
+        if continues_list or not before["listed"]:
+            return [Mention(act, parse_articles_without_keyword(text, before.start("article")))]
     mentions = parse_from_act(text, act)
-    return mentions if act.stands_alone or mentions[0].members else []
+    if not (act.stands_alone or mentions[0].members):
+        return []
+    if not act.source.year and (said := _SAID_BEFORE.search(text, max(0, start - 24), start)):
+        act.said_before = said[0]
+    return mentions

@@ -1,72 +1,20 @@
-"""Parses the parts of an act that a citation points at: "artt. 3, comma 1, lett. a) e b), e 4-bis"."""
+"""Parses the parts of an act that a citation points at. `provision_patterns` says how they are written."""
 
 import re
 from dataclasses import dataclass
 
+from judgments_dagster.citations import provision_patterns as written
+from judgments_dagster.citations.grammar import spellings
 from judgments_dagster.citations.model import Provision
-from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, pattern
+from judgments_dagster.citations.numbering import in_digits
+from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX as LATIN_SUFFIX
 
 MAX_MEMBERS = 200
 _MAX_DASH_RANGE = 30  # "artt. 32-390" is a list of two
-
-_LEVEL_WORDS = {
-    "all": r"allegat[oi]|all(?=\.)",
-    "cons": r"considerando",
-    "art": r"articol[oi]|art[ic]olo|articlo|artt?|artic|artl|artr|arrt|att(?=\.\s*\d)|ari(?=\.\s*\d)",
-    "comma": r"comm[ai]|comm|cornm[ai]|cormna|coma|com|co|cc?(?=\.?\s*\d)|paragraf[oi]|parr?|§§?",
-    "let": r"letter[ae]|lett?",
-    "num": NUMBER_SIGN,
-    "punto": r"punt[oi]",
-    "periodo": r"period[oi]",
-}
+_LEAP = 25  # no list of commi leaps so far from a small number: "art. 115, comma 1 e 116"
 _DEPTH = {"all": 0, "cons": 1, "art": 1, "comma": 2, "let": 3, "num": 4, "punto": 4, "periodo": 5}
-_ORDINAL_WORDS = ["primo", "secondo", "terzo", "quarto", "quinto", "sesto", "settimo", "ottavo", "nono", "decimo"]
-_ORDINAL_WORDS += ("undicesimo", "dodicesimo", "tredicesimo", "quattordicesimo", "quindicesimo", "sedicesimo")
-_ORDINALS = {word: str(number) for number, word in enumerate(_ORDINAL_WORDS, 1)}
-_ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10}
-LATIN_SUFFIX = (
-    r"(?:(?:un|duo|ter|quater|quin(?:quies)?|se[xp](?:ies|ties)?|octies|novies|duode|unde)?(?:dec|vic)ies"
-    r"|bis|ter|quater|quinqu?ies|sexies|septies|octies|no[nv]ies)"
-)
-_SUFFIX = rf"(?:[\s/.,-]{{0,5}}+{LATIN_SUFFIX}(?:\.?\d(?![\d/]))?(?![a-z]))?"
-_ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})(?![a-z'])"
-ORDINAL = rf"(?:{'|'.join(_ORDINAL_WORDS)}|ultim[oa]|penultimo|prima|seconda|{_ROMAN}[°^]?|\d\d?\s?[°^o]?)"
-# Not the start of "546/92", of a date or of an amount.
-_NUMBER = rf"(?!{DATE})\d{{1,4}}+(?!\s?/\s?\d|[.,]\d\d\d(?!\d)|\d|\s?%)(?:\.\d(?![\d/.]))?°?{_SUFFIX}"
-_VALUES = {
-    "all": pattern(rf"\d\d?(?![\d/])|{_ROMAN}|[a-h](?![a-z'.])"),
-    "art": pattern(rf"{_NUMBER}|unico"),
-    "comma": pattern(rf"{_NUMBER}|(?:{'|'.join(_ORDINAL_WORDS)}|{_ROMAN}(?!\.\s*\d))[°^]?{_SUFFIX}"),
-    "let": pattern(rf"[(\"“]?(?P<letter>([a-z])\2?)(?![a-z']|\.[a-z]){_SUFFIX}\s?[)\"”]?{_SUFFIX}"),
-    "num": pattern(rf"{_NUMBER}(?!\s+del\s+\d)\)?"),
-}
-_VALUES |= {"cons": _VALUES["art"], "punto": _VALUES["num"], "periodo": _VALUES["comma"]}
-
-_GAP = r"[\s,(]*+"
-_SAID = r"(?:(?:success|preced|citat|medesim|stess|predett|richiamat|menzionat|suddett|dett)[a-z]+\s++|cit\.\s*+)?"
-_JOINT = rf"{_GAP}(?:\)[\s,]*+)?(?P<and>(?:ed?|nonch[eéè]'?|o)\s++)?"
-_JOINT += (
-    rf"(?:(?P<of>d(?:ell[ao]|egli|ell|el|ei))[\s']++|(?:[an]e?(?:ll[ao]|gli|ll|l|i)|dall|dal|il|l)[\s']++)?{_SAID}"
-)
-_LEVEL = "|".join(f"(?P<{level}>{words})" for level, words in _LEVEL_WORDS.items())
-_KEYWORD = pattern(rf"{_JOINT}(?P<word>{_LEVEL})(?<![a-z](?=[a-z]))[\s.,:]*+(?:{NUMBER_SIGN})?(?P<from>dal?\s++)?")
-# "secondo comma", "1° e 2° comma", "3 co.": the value comes first.
-_ORDINAL_FIRST = pattern(
-    rf"{_JOINT}(?P<word>(?P<first>{ORDINAL})(?:\s*+(?:,|ed?\s)\s*+(?P<second>{ORDINAL}))?[\s.]*+"
-    r"(?:(?P<comma>comm[ai]|co(?:mm)?|c(?=\.(?!\s?[cp]))|cpv)|periodo|parte|inciso)(?![a-z])\.?)"
-)
-_ORDINAL_BEFORE = pattern(rf"(?<![a-z\d./]){ORDINAL}\s*+(?:ed?\s++{ORDINAL}\s*+)?$")
-_FOLLOWED_BY_VALUE = pattern(rf"\s*+(?:\d|(?:{'|'.join(_ORDINAL_WORDS)})\b(?!\s+(?:periodo|cui|il|l|quanto)))")
-_NEXT_VALUE = pattern(r"\s*+(?:(?P<dash>-)|(?P<to>al?\s)|,?\s*+(?:ed?|o|nonch[eéè])\s|,)\s*+(?:dal?\s++)?")
-# Words that name no part of their own: "e ss.", "u.c.", a stray "i)".
-_AND_FOLLOWING = pattern(
-    r"[\s,]*+(?:e\s*+)?(?:(?:ss|segg?|sgg|seguenti|succ|u\.\s?c)(?![a-z])\.?|(?:punto\s++)?[a-z]\))"
-)
-_CAPOVERSO = pattern(r"[\s,]*+(?:cpv\b\.?|capoverso)")
-_OWN_COMMA = pattern(r"[\s,]*+(?:comm[ai]|co\.)\s*+\d")
-_NOT_A_PART = pattern(r"\s*+(?:ann[io]|mesi|giorni|gg|euro|per\s?cento|volte)\b")
-_WORD_BREAKS = pattern(r"[^a-z0-9]")
-_SUFFIXED = pattern(r"(.*?)(" + LATIN_SUFFIX + r"\d?)?")
+_ARTICLES, _COMMI = spellings("arts"), spellings("commi")
+_ITALIAN_LETTERS = "abcdefghilmnopqrstuvz"
 
 
 @dataclass(slots=True)
@@ -84,17 +32,18 @@ def parse_provisions(text: str, position: int, within: Provision = ()) -> list[M
 def parse_articles_without_keyword(text: str, position: int) -> list[Member]:
     """The "42" of "artt. 7 l. 212/2000 e 42 d.P.R. 600/1973"."""
     reader = _ProvisionReader(text, position, ())
+    reader.many_articles = True
     return reader.read() if reader.read_values("art", position, position) else []
 
 
-def article_number(written: str) -> str | None:
-    """ "14bis" from "14-bis"; None for what is no article's number."""
-    return _canonical(written.lower()) if _VALUES["art"].fullmatch(written.lower()) else None
+def article_number(number: str) -> str | None:
+    """The "14bis" of "14-bis"; None for what is no article's number."""
+    return _canonical(number.lower()) if written.VALUES["art"].fullmatch(number.lower()) else None
 
 
 def ordinal_before(text: str, position: int, not_before: int) -> int:
     """Where "secondo comma" starts, given where its "comma" does."""
-    ordinal = _ORDINAL_BEFORE.search(text, max(not_before, position - 24), position)
+    ordinal = written.ORDINAL_BEFORE.search(text, max(not_before, position - 24), position)
     return ordinal.start() if ordinal and parse_provisions(text, ordinal.start()) else position
 
 
@@ -103,24 +52,26 @@ class _ProvisionReader:
         self.text, self.position = text, position
         self.members = [Member(within, position, position)] if within else []
         self.has_article = bool(within)
-        self.many_articles = False
+        self.many_articles = self.many_commi = False
+        self.is_inside_out = False  # "comma 2 dell'art. 17"
 
     def read(self) -> list[Member]:
-        while len(self.members) < MAX_MEMBERS and (
-            self._read_ordinal_first() or self._read_keyword() or self._read_second_paragraph()
-        ):
-            if following := _AND_FOLLOWING.match(self.text, self.position):
-                self.position = following.end()
+        while len(self.members) < MAX_MEMBERS:
+            if self.members and (unnamed := written.UNNAMED_PARTS.match(self.text, self.position)):
+                self.position = unnamed.end()
+            if not (self._read_ordinal_first() or self._read_keyword() or self._read_unnamed_comma()):
+                break
         if self.members:
             self.members[-1].end = self.position
         return self.members
 
     def _ordinal_first_at(self, position: int) -> re.Match[str] | None:
-        match = _ORDINAL_FIRST.match(self.text, position)
-        return None if not match or (match["comma"] and _FOLLOWED_BY_VALUE.match(self.text, match.end())) else match
+        match = written.ORDINAL_FIRST.match(self.text, position)
+        return None if not match or (match["comma"] and written.OWN_VALUE.match(self.text, match.end())) else match
 
     def _read_ordinal_first(self) -> bool:
-        if not (match := self._ordinal_first_at(self.position)):
+        match = self._ordinal_first_at(self.position)
+        if not match or self._leads_to_next_article(match):
             return False
         self.position = match.end()
         if match["comma"] or "periodo" in match["word"]:
@@ -132,79 +83,100 @@ class _ProvisionReader:
             self._read_next_articles()
         return True
 
-    def _read_second_paragraph(self) -> bool:
-        """An article's "cpv." is its second comma."""
-        if not (self.has_article and (match := _CAPOVERSO.match(self.text, self.position))):
+    def _read_unnamed_comma(self) -> bool:
+        """The second comma, in both "art. 21/2" and "art. 21, cpv."."""
+        if not self.members or self.members[-1].provision[-1][0] != "art":
+            return False
+        slashed = written.SLASHED_COMMA.match(self.text, self.position)
+        if not (match := slashed or written.CAPOVERSO.match(self.text, self.position)):
             return False
         self.position = match.end()
-        self._add("comma", "2", match.start())
+        self._add("comma", in_digits(slashed["value"]) if slashed else "2", match.start())
         self._read_next_articles()
         return True
 
     def _read_next_articles(self) -> None:
         """The 160 of "artt. 156, terzo comma, e 160"."""
-        joint = _NEXT_VALUE.match(self.text, self.position)
+        joint = written.NEXT_VALUE.match(self.text, self.position)
         if joint and not self._ordinal_first_at(joint.end()):
             self.read_values("art", joint.end(), joint.end())
 
     def _read_keyword(self) -> bool:
-        if not (match := _KEYWORD.match(self.text, self.position)):
+        if not (match := written.KEYWORD.match(self.text, self.position)):
             return False
-        level = next(level for level in _LEVEL_WORDS if match[level])
-        if _DEPTH[level] <= _DEPTH["art"] and self.has_article and not (level == "all" and match["of"]):
-            return False
-        if match["of"] and self.has_article and level != "all":
-            return False
+        level = next(level for level in _DEPTH if match[level])
+        is_outer = _DEPTH[level] <= _DEPTH["art"]
+        if self.has_article:
+            is_its_annex = level == "all" and match["of"]
+            if not is_its_annex and (is_outer or match["of"] or self._leads_to_next_article(match)):
+                return False
+        elif is_outer and self.members and self.members[0].provision[0][0] != "all":
+            if match["and"] or match["the"] or match[0].startswith("."):
+                return False  # "il comma 2 e l'art. 5"
+            self.is_inside_out = bool(match["of"])
         if level == "art":
-            self.many_articles = match[level] in ("artt", "articoli")
+            self.many_articles = match[level] in _ARTICLES
+        self.many_commi = match[level] in _COMMI
+        if match["and"] and self.members and _DEPTH[level] == _DEPTH[(last := self.members[-1].provision[-1][0])]:
+            level = last  # "n. 2 e punto 9" are two of a kind
         return self.read_values(level, match.start("word"), match.end())
 
+    def _leads_to_next_article(self, joint: re.Match[str]) -> bool:
+        """Whether these commi are those of "l'art. 14 e i commi 2 e 3 dell'art. 22"."""
+        if not (self.has_article and (joint["and"] or joint["the"] or joint["of"])):
+            return False
+        ahead = _ProvisionReader(self.text, joint.start("word"), ())
+        while not ahead.has_article and len(ahead.members) < _LEAP:
+            if not (ahead._read_ordinal_first() or ahead._read_keyword()):
+                break
+        return ahead.is_inside_out
+
     def read_values(self, level: str, start: int, position: int) -> bool:
-        if not (value := _VALUES[level].match(self.text, position)):
+        if not (value := written.VALUES[level].match(self.text, position)):
             return False
         self.position = value.end()
         previous = _canonical(value[0], level)
         self._add(level, previous, start)
-        while len(self.members) < MAX_MEMBERS and (joint := _NEXT_VALUE.match(self.text, self.position)):
+        is_closed = False  # by the "e" before a list's last value
+        while len(self.members) < MAX_MEMBERS and (joint := written.NEXT_VALUE.match(self.text, self.position)):
             if self._ordinal_first_at(joint.end()):
                 break
-            if level != "art" and self._article_follows(level, joint.end()):
+            if level != "art" and self._article_follows(level, joint, is_closed):
                 level, previous = "art", ""
-            value = _VALUES[level].match(self.text, joint.end())
-            if not value or _NOT_A_PART.match(self.text, value.end()):
+            value = written.VALUES[level].match(self.text, joint.end())
+            if not value or written.UNIT.match(self.text, value.end()) or _is_a_word(value[0], level, previous):
                 break
-            if (level in ("let", "all") and ")" not in value[0]) or (
-                level == "comma" and value[0] in ("i", "secondo") and previous != "1"
-            ):
-                break  # "e", "a", "i" and "secondo" are words too
             current = _canonical(value[0], level)
             self.position = value.end()
             if joint["to"] or joint["dash"]:
                 for between in _between(previous, current, MAX_MEMBERS if joint["to"] else _MAX_DASH_RANGE):
                     self._add(level, between, start)
             self._add(level, current, value.start())
-            previous, start = current, value.start()
+            previous, start, is_closed = current, value.start(), bool(joint["and"])
         return True
 
-    def _article_follows(self, level: str, position: int) -> bool:
+    def _article_follows(self, level: str, joint: re.Match[str], is_closed: bool) -> bool:
         """Whether the 39 of "artt. 32, comma 1, e 39" is an article rather than one more comma."""
-        if not self.has_article or not (value := _VALUES["art"].match(self.text, position)):
+        if not self.has_article or not (value := written.VALUES["art"].match(self.text, joint.end())):
             return False
-        if level == "let" or _OWN_COMMA.match(self.text, value.end()):
+        if level == "let" or written.OWN_COMMA.match(self.text, value.end()):
             return True
-        last = self.members[-1].provision[-1][1]
-        is_next = last.isdigit() and value[0].isdigit() and int(value[0]) - int(last) == 1
-        return self.many_articles and not is_next and "commi" not in self.text[self.members[-1].start : position]
+        if self.many_commi:
+            return self.many_articles and (is_closed or bool(joint["pause"]))
+        provision = self.members[-1].provision
+        last, step = leading_number(provision[-1][1]), leading_number(value[0]) - leading_number(provision[-1][1])
+        if self.many_articles:
+            return step not in (0, 1) and not (joint["to"] or joint["dash"])
+        # An art. 1 may have hundreds of commi.
+        return last < 10 and step > _LEAP and provision[0][1] != "1" and not joint["to"]
 
     def _add(self, level: str, value: str, start: int) -> None:
         step = (level, value)
         last = self.members[-1] if self.members else None
         levels = [known for known, _ in last.provision] if last else []
-        outermost = _DEPTH[levels[0]] if levels else 0
         if last is None:
             self.members.append(Member((step,), start, self.position))
-        elif _DEPTH[level] < outermost:
-            # Written from the inside out: "comma 2 dell'art. 17".
+        elif _DEPTH[level] < _DEPTH[levels[0]]:
             for member in self.members:
                 member.provision, member.end = (step, *member.provision), self.position
         elif (level not in levels and _DEPTH[level] > _DEPTH["comma"]) or _DEPTH[level] > _DEPTH[levels[-1]]:
@@ -215,23 +187,30 @@ class _ProvisionReader:
         self.has_article |= _DEPTH[level] == _DEPTH["art"]
 
 
-def _canonical(written: str, level: str = "comma") -> str:
-    if written.isdigit():
-        return written.lstrip("0") or "0"
-    if written.replace(".", "").isdigit():
-        return written
-    parts = _SUFFIXED.fullmatch(_WORD_BREAKS.sub("", written))
-    assert parts
-    stem, suffix = parts.groups("")
-    if level != "let" and stem and not stem.strip("ivx"):
-        digits = [_ROMAN_DIGITS[letter] for letter in stem]
-        stem = str(sum(-d if d < following else d for d, following in zip(digits, [*digits[1:], 0], strict=True)))
-    return ("1" if stem == "unico" else _ORDINALS.get(stem, stem)) + suffix
+def _is_a_word(value: str, level: str, previous: str) -> bool:
+    """In a list, "e", "a", "i", "secondo" and "due" may just be the sentence going on."""
+    if level in ("let", "all"):
+        return ")" not in value
+    is_next = _canonical(value) == str(leading_number(previous) + 1)
+    return level in ("comma", "periodo") and value in ("i", "vi", "secondo", "uno", "due", "tre", "sei") and not is_next
+
+
+def leading_number(value: str) -> int:
+    return int(value[: len(value) - len(value.lstrip("0123456789"))] or 0)
+
+
+def _canonical(value: str, level: str = "comma") -> str:
+    if value.replace(".", "").isdigit():
+        return in_digits(value)
+    pieces = written.PIECES.fullmatch("".join(filter(str.isalnum, value)))
+    assert pieces
+    stem = "1" if pieces["stem"] == "unico" else pieces["stem"]
+    return (stem if level == "let" else in_digits(stem)) + (pieces["suffix"] or "")
 
 
 def _between(first: str, last: str, limit: int) -> list[str]:
-    if first.isdigit() and last.isdigit() and int(last) - int(first) <= limit:
-        return [str(number) for number in range(int(first) + 1, int(last))]
     if len(first) == len(last) == 1 and first.isalpha() and last.isalpha():
-        return [letter for letter in "abcdefghilmnopqrstuvz" if first < letter < last]
-    return []
+        return [letter for letter in _ITALIAN_LETTERS if first < letter < last]
+    # "da 25 a 26-bis" takes in 26.
+    low, high = leading_number(first), leading_number(last) + (not last.isdigit())
+    return [str(number) for number in range(low + 1, high)] if low and high - low <= limit else []

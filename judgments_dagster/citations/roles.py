@@ -1,16 +1,23 @@
 """Tells a judgment's own number and the decision under appeal from the precedents that it cites."""
 
 from judgments_dagster.citations.citation import Citation
+from judgments_dagster.citations.grammar import SAID, rule, words
 from judgments_dagster.citations.model import Role
-from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.tables import SOURCE_TYPES
 
-_STAMP = pattern(r"\s*+depositato\s+il\b")
-_APPEALED_BEFORE = pattern(
-    r"(?:avverso|contro|impugna(?:va|to)?|appella(?:va|to)?|riforma\s+del|annullamento\s+del|impugnazione\s+di:?\s*-?"
-    r"|con\s+l'(?:impugnata|appellata))\s*(?:la|l')?\s*(?:impugnata\s+|citata\s+|predetta\s+)?$"
-)
-_APPEALED_AFTER = pattern(r"[\s,]*+(?:qui\s+|oggi\s+|ora\s+)?(?:impugnata|appellata|gravata)\b")
+_STAMP = rule(r"\s?+ depositato\sil\b")  # Sentenza n. 7/2024 Depositato il
+_APPEALED_BEFORE = rule(rf"""
+    (?: avverso | contro                                              # avverso la sentenza
+      | (?:impugna|appella) (?:va|to)?                                # impugnava la sentenza
+      | (?: riforma | annullamento | cassazione | revocazione ) \s del  # per la cassazione della sentenza
+      | appello\snei\sconfronti\sdel
+      | impugnazione\sdi :? \s?-?                                     # the portal's cover
+      | con\sl' (?:impugnata|appellata)
+    )
+    \s? (?: la | l' )? \s? (?: (?: impugnata | {SAID} ) \s )? $
+""")
+_APPEALED_AFTER = rule(r"[\s,]*+ (?: (?:qui|oggi|ora)\s )? (?: impugnata | appellata | gravata )\b")
+_ON_THE_COVER = rule(rf"pronuncia\s{words('judgment')}")
 _HIGHER_COURTS = ("cass", "cost", "cgue", "tribunale_ue", "cds", "corte_edu")
 
 
@@ -35,7 +42,7 @@ def _role_by_wording(text: str, citation: Citation) -> Role:
         _STAMP.match(text, citation.end) or "depositato il" in text[citation.start : citation.end]
     ):
         return "own_number"
-    if SOURCE_TYPES[source.type].family and text.startswith("pronuncia sentenza", citation.start):
-        return "appealed_decision"  # the cover's wording
+    if SOURCE_TYPES[source.type].family and _ON_THE_COVER.match(text, citation.start):
+        return "appealed_decision"
     before = _APPEALED_BEFORE.search(text, max(0, citation.start - 45), citation.start)
     return "appealed_decision" if before or _APPEALED_AFTER.match(text, citation.end) else "authority"

@@ -2,12 +2,18 @@
 
 from judgments_dagster.citations.acts import GLOSS, parse_act
 from judgments_dagster.citations.consolidated import FIRST_YEAR_IN_FORCE, SHARED_NAMES, meanings, undated
+from judgments_dagster.citations.grammar import rule
 from judgments_dagster.citations.legislation import Mention
 from judgments_dagster.citations.model import Source
-from judgments_dagster.citations.numbering import YEAR, pattern
+from judgments_dagster.citations.numbering import YEAR
 
-_YEARS = pattern(rf"(?<!\d){YEAR}")
-_NOW = pattern(r"[\s,(]*+(?:ora|oggi|attuale|(?:poi\s+|ora\s+|oggi\s+)?(?:trasfus|confluit)[oaie])\b[^;.\d]{0,20}")
+_YEARS = rule(rf"(?<!\d){YEAR}")
+_NOW = rule(r"""
+    [\s,(]*+
+    (?: ora | oggi | attuale                             # TUIR, ora art. 118
+      | (?:(?:poi|ora|oggi)\s)? (?:trasfus|confluit)[oaie]  # TUIR, poi trasfuso nell'art. 118
+    )\b [^;.\d]{0,20}
+""")
 
 
 def settle_shared_names(text: str, mentions: list[Mention]) -> None:

@@ -1,0 +1,299 @@
+"""Gives an article the act that the text names elsewhere, if no act follows it and the reference back is sure.
+
+A wrong source is worse than none, so any doubt leaves the citation without an identifier.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from judgments_dagster.citations.acts import GLOSS, Act
+from judgments_dagster.citations.citation import Citation
+from judgments_dagster.citations.grammar import SAID, rule, spellings, words
+from judgments_dagster.citations.legislation import Mention
+from judgments_dagster.citations.model import GENERIC_TYPES, Source
+from judgments_dagster.citations.provisions import leading_number
+from judgments_dagster.citations.tables import PLACE_NAMES, SOURCE_TYPES
+
+_ACT_REACH = 300  # characters after an act in which a bare article can be its own
+_RIVAL_REACH = 600  # another act this near makes that doubtful
+_FOLLOWING_REACH = 90
+_LONGEST_ACT = 400  # articles; only the codes have more
+_NEIGHBOURHOOD = 100  # articles of a code that deal with the same matter
+_FIRST_YEAR_OF_PUBLISHED_ANSWERS = 2018  # to interpelli, which only the Agenzia delle Entrate numbers
+
+_SAID_BEFORE = rule(rf"\b (?: {SAID} | (?P<next> {words('next')} ) ) \s? (?:l')? $")  # il citato art., il successivo
+_SAID_WITHIN = rule(rf"\b (?: {SAID} | (?P<next> {words('next')} ) ) \s? art")  # comma 2 del citato art. 12
+_SAID_AFTER = rule(rf"[\s,.]*+ (?! {words('same')} ) (?: {SAID} | {words('at_issue')} )")  # art. 36 cit.
+_OWNED = rule(r"(?: che | (?:il|la)\squale ) ,?\s (?:all|nell)' $")  # il d.m. 28 novembre 2014 che, all'art. 2
+_OF_A_DOCUMENT = rule(rf"\b {words('document')} ,?\s {words('at')} [\s'] $")  # il contratto, all'art. 4
+_OF_THAT_ARTICLE = rule(rf"[\s,]*+ {words('of')} \s {SAID} \s articolo (?![\s.]*+\d)")  # del medesimo articolo
+# Between an article and an act that the parser did not join to it, though it may well be its own.
+_LEADS_TO_ACT = rule(rf"""
+      (?: [^a-z;] | [a-z]{{1,3}}\b (?<!\bdal) (?<!\bcon) )*+                  # art. 12/V111, l. 212/2000
+    | [^;:]*? (?: [,)»”]\s?{words("of")} | \ballegat[ao]\s{words("at")} ) [\s']*+  # art. 1, quale è oggi, della legge
+      (?: {SAID}\s )?
+""")
+# The number of an act whose type the parser could not read: "art. 3 Dlvq n. 546 del 1992".
+_UNREAD_ACT = rule(r"[^;]{0,25}? (?<![\d/]) \d{1,4} (?: \s?/\s?\d\d(?:\d\d)?(?![\d/]) | \sdel\s\d{4} )")
+_NEW_CLAUSE = rule(rf"[a-z]{{4}}\.\s | \b {words('and')} \s (?: {words('of', 'the', 'at', 'by')} ) [\s'] $")
+_AMENDING = rule(
+    rf"\b {words('amended')} [\s.,)]*+ (?: (?: {words('by', 'at', 'the')} | con | in | da ) [\s']++ ){{1,2}} $"
+)
+_CONVERTED = rule(r"[\s,(]*+ (?:come\s)? conv [a-z\s,.]{0,50}")  # d.l. 78/2010, conv. in l. 122/2010
+# An act that the text describes and does not number: "la legge sulle cave".
+_DESCRIBED = rule(rf"""
+    \b (?: (?P<law> legge ) | (?P<decree> decreto ) | (?P<regulation> regolamento ) | (?P<directive> direttiva )
+         | (?P<code> codice ) | (?P<consolidated> testo\sunico )
+       ) \s {words("describing")}
+""")
+_REVENUE_AGENCY = rule(r"agenzia (?! \sdelle\sdogane | \sdel\sterritorio ) | \bade\b")
+_REGION = rule(r"\bregione\b (?: \sdel(?:la)?\b )?")
+_SAME = spellings("same")
+
+
+class _Named(NamedTuple):
+    """An act at its place. The source is None for one that the text does not identify."""
+
+    source: Source | None
+    mention: Mention
+
+
+def resolve_acts(text: str, mentions: list[Mention]) -> list[Citation]:
+    return _ActContext(text, mentions).resolve()
+
+
+class _ActContext:
+    """Remembers the acts named so far, and what the whole text cites in full."""
+
+    def __init__(self, text: str, mentions: list[Mention]) -> None:
+        self.text, self.mentions = text, mentions
+        self.last: _Named | None = None  # the act that the text is about, which an amending one does not displace
+        self.rival: _Named | None = None  # the last other one
+        self.previous: _Named | None = None
+        self.last_of_family: dict[str, _Named] = {}
+        self.last_with_article: dict[str, _Named] = {}
+        self.other_with_article: dict[str, _Named] = {}  # before that, with another act
+        self.glossed: dict[Source, Source] = {}
+        self.with_article: dict[str, set[Source | None]] = defaultdict(set)
+        self.with_number: dict[tuple[str, str | None], set[Source]] = defaultdict(set)
+        for mention in mentions:
+            source = _plain(mention.act.source) if mention.act and _is_complete(mention.act.source) else None
+            if mention.act and source:
+                self.with_number[source.type, source.number].add(source)
+                self.with_number[mention.act.family or "act", source.number].add(source)
+            if source or mention.foreign:
+                for article in mention.articles:
+                    self.with_article[article].add(source)
+
+    def resolve(self) -> list[Citation]:
+        citations: list[Citation] = []
+        for mention, following in zip(self.mentions, [*self.mentions[1:], None], strict=False):
+            if mention.act:
+                citations += self._with_act(mention, mention.act)
+            elif mention.articles:
+                citations += self._without_act(mention, following)
+            elif citations and citations[-1].article and _OF_THAT_ARTICLE.match(self.text, mention.end):
+                citations += _within_article(mention, citations[-1])
+            # Otherwise it is "il comma 2" alone, or an exhibit: "allegato 3".
+        return citations
+
+    def _with_act(self, mention: Mention, act: Act) -> list[Citation]:
+        if self._is_gloss(mention, act):
+            return []
+        if decree := self._converted_decree(mention, act):
+            self._remember(decree, mention)
+            articles = Mention(None, mention.members).citations(decree, from_context=True)
+            return Mention(act).citations(act.source) + articles
+        inferred = None if _is_complete(act.source) else self._complete(act, mention)
+        source = inferred or (self.glossed.get(act.source, act.source) if act.by_initials else act.source)
+        if SOURCE_TYPES[source.type].kind == "legislation":
+            self._remember(source, mention)
+        return mention.citations(source, from_context=inferred is not None)
+
+    def _without_act(self, mention: Mention, following: Mention | None) -> list[Citation]:
+        if _OF_A_DOCUMENT.search(self.text, max(0, mention.start - 24), mention.start):
+            mention.foreign = True
+        inferred = None if mention.foreign else self._act_of_bare_article(mention, following)
+        source = inferred or Source("other_document" if mention.foreign else "act")
+        if inferred or mention.foreign:
+            self._remember(source, mention)
+        return mention.citations(source, from_context=inferred is not None)
+
+    def _remember(self, source: Source, mention: Mention) -> None:
+        named = self.previous = _Named(source if _is_complete(source) else None, mention)
+        if mention.act or mention.foreign:
+            for article in mention.articles:
+                if (earlier := self.last_with_article.get(article)) and not _is_same(earlier.source, named.source):
+                    self.other_with_article[article] = earlier
+                self.last_with_article[article] = named
+        is_amending = self.last and _AMENDING.search(self.text, max(0, mention.start - 32), mention.start)
+        if self.last and (is_amending or not _is_same(self.last.source, named.source)):
+            self.rival = named if is_amending else self.last
+        if not is_amending:
+            self.last = named
+        families = {source.type, SOURCE_TYPES[source.type].family, mention.act.family if mention.act else ""}
+        for family in families - {""}:
+            if not (is_amending and self.last and self.last_of_family.get(family) is self.last):
+                self.last_of_family[family] = named
+
+    def _is_gloss(self, mention: Mention, act: Act) -> bool:
+        """The bracket in "d.lgs. 152/2006 (TUA)" is no second citation, and says what the initials mean here."""
+        if not (self.previous and (source := self.previous.source)) or mention.members:
+            return False
+        if not GLOSS.fullmatch(self.text, self.previous.mention.end, act.start):
+            return False
+        if act.by_initials and not act.shared_name:
+            self.glossed[act.source] = source
+        return act.by_initials or _is_same(act.source, source)
+
+    def _converted_decree(self, mention: Mention, act: Act) -> Source | None:
+        """In "d.l. 78/2010, conv. in l. 122/2010, art. 29" the article is the decree's: the law has only an art. 1."""
+        if not (self.previous and (decree := self.previous.source) and mention.members):
+            return None
+        if (decree.type, act.source.type) != ("dl", "legge") or mention.members[0].start < act.start:
+            return None
+        is_converted = _CONVERTED.fullmatch(self.text, self.previous.mention.end, act.start)
+        return decree if is_converted and mention.articles and "1" not in mention.articles else None
+
+    def _complete(self, act: Act, mention: Mention) -> Source | None:
+        source = act.source
+        if act.shared_name or source.type == "other_document":
+            return None
+        if source.number and source.year and (body := self._issuer_nearby(act)):
+            return source._replace(body=body)
+        family = act.family if source.type in GENERIC_TYPES else source.type
+        if source.number:
+            return self._by_number(source, family)
+        return None if source.date or source.year else self._referred_back(act, mention, family)
+
+    def _issuer_nearby(self, act: Act) -> str | None:
+        source = act.source
+        if SOURCE_TYPES[source.type].scheme == "practice":
+            is_answer = self.text.startswith("rispost", act.start) and source.type == "interpello"
+            is_published = is_answer and (source.year or 0) >= _FIRST_YEAR_OF_PUBLISHED_ANSWERS
+            if is_published or _REVENUE_AGENCY.search(self.text, max(0, act.start - 120), act.end + 40):
+                return "AE"
+        if source.type == "legge_regionale":
+            named = [*_REGION.finditer(self.text, max(0, act.start - 150), act.start)]
+            if named and (place := PLACE_NAMES.match(self.text, named[-1].end())):
+                return place[0].region
+        return None
+
+    def _by_number(self, source: Source, family: str) -> Source | None:
+        """For "d.P.R. 602 cit." and "decreto n. 546 del 1992"."""
+        same = [act for act in self.with_number[family or "act", source.number] if source.year in (None, act.year)]
+        if not same and source.type == "act" and source.year:
+            same = [act for act in self.with_number["decree", source.number] if source.year == act.year]
+        return same[0]._replace(annex=source.annex or same[0].annex) if len(same) == 1 else None
+
+    def _referred_back(self, act: Act, mention: Mention, family: str) -> Source | None:
+        """For "del citato decreto", "della stessa legge" and "della Tariffa"."""
+        earlier = next(filter(None, map(self.last_with_article.get, mention.articles)), None)
+        same_article = earlier.source if earlier else None
+        if act.source.annex:
+            return same_article if same_article and same_article.annex == act.source.annex else None
+        if not act.said_before and self.text[act.end : act.end + 2].strip().isalpha():
+            return None  # "la legge sulla contabilità": a description, not a reference back
+        family = act.family if family == "legge" else family or "consolidated"  # the "legge fallimentare" is an r.d.
+        last = self.last_of_family.get(family)
+        if last and self._is_described_since(last, SOURCE_TYPES[act.source.type].family or family, mention):
+            return None
+        is_the_same = act.said_before.strip(" ,.") in _SAME and last and mention.start - last.mention.end < _ACT_REACH
+        if same_article and not is_the_same and family in (same_article.type, SOURCE_TYPES[same_article.type].family):
+            return same_article
+        return (
+            last.source._replace(annex=None)
+            if last and last.source and _is_schedule(last.source)
+            else last and last.source
+        )
+
+    def _is_described_since(self, last: _Named, family: str, mention: Mention) -> bool:
+        described = _DESCRIBED.finditer(self.text, max(last.mention.end, mention.start - _RIVAL_REACH), mention.start)
+        return any(not family or found.lastgroup == family for found in described)
+
+    def _act_of_bare_article(self, mention: Mention, following: Mention | None) -> Source | None:
+        text, start, article = self.text, mention.start, mention.articles[0]
+        pointer = _SAID_BEFORE.search(text, max(0, start - 24), start) or _SAID_WITHIN.search(text, start, mention.end)
+        is_next = bool(pointer and pointer["next"])
+        is_said = bool((pointer and not is_next) or _SAID_AFTER.match(text, mention.end))
+        if any("." in number for number in mention.articles):
+            return None  # "art. 4.1" is how contracts are numbered
+        if not is_said and self._may_be_its_act(mention, following):
+            return None
+        current = self._current_act(mention)
+        if current and (is_next or _OWNED.search(text, max(0, start - 20), start)):
+            return current
+        earlier, everywhere = self.last_with_article.get(article), self.with_article[article]
+        if earlier:
+            return earlier.source if is_said or self._is_still_meant(earlier, mention, current) else None
+        if len(everywhere) == 1:
+            (later,) = everywhere
+            comes_next = following and following.start - mention.end < _ACT_REACH and article in following.articles
+            is_current = self.last and _is_same(later, self.last.source)
+            return later if is_said or comes_next or is_current or _is_distinctive(article) else None
+        has_rival = self.rival and start - self.rival.mention.end < _RIVAL_REACH
+        return None if has_rival or everywhere else current
+
+    def _is_still_meant(self, earlier: _Named, mention: Mention, current: Source | None) -> bool:
+        """Whether a bare article is the one of that number that was last cited with its act."""
+        article = mention.articles[0]
+        other = self.other_with_article.get(article)
+        if other and earlier.mention.start - other.mention.end < _ACT_REACH:
+            return False  # "l'art. 4 d.P.R. 633/1972 e l'art. 4 della direttiva ... l'art. 4"
+        is_near = mention.start - earlier.mention.end < _RIVAL_REACH
+        if is_near or (self.last and _is_same(earlier.source, self.last.source)):
+            return True
+        provision = mention.members[0].provision
+        has_same_comma = len(provision) > 1 and any(m.provision[:2] == provision[:2] for m in earlier.mention.members)
+        return len(self.with_article[article]) <= 1 and (_is_distinctive(article) or has_same_comma or not current)
+
+    def _may_be_its_act(self, mention: Mention, following: Mention | None) -> bool:
+        if _UNREAD_ACT.match(self.text, mention.end, following.start if following else len(self.text)):
+            return True
+        if not (following and following.act) or following.articles or following.start - mention.end > _FOLLOWING_REACH:
+            return False
+        between = self.text[mention.end : following.start]
+        return bool(_LEADS_TO_ACT.fullmatch(between) and not _NEW_CLAUSE.search(between))
+
+    def _current_act(self, mention: Mention) -> Source | None:
+        """The act just named, if it can have this article."""
+        if not (self.last and (source := self.last.source)) or mention.start - self.last.mention.end > _ACT_REACH:
+            return None
+        if self._is_described_since(self.last, "", mention):
+            return None
+        number, known = leading_number(mention.articles[0]), self.last.mention.articles
+        if source.annex and source.annex.isdigit():
+            return source if not known or abs(number - leading_number(known[-1])) < _NEIGHBOURHOOD else None
+        return source if number < _LONGEST_ACT and not source.annex else None
+
+
+def _is_complete(source: Source) -> bool:
+    type_ = SOURCE_TYPES[source.type]
+    if type_.scheme == "whole":
+        return True
+    if source.type in GENERIC_TYPES or (not source.body and (type_.scheme == "practice" or "{body}" in type_.stem)):
+        return False
+    return bool((source.number and source.year) or source.date)
+
+
+def _plain(source: Source) -> Source:
+    return source._replace(date=None) if source.number and source.date else source
+
+
+def _is_same(one: Source | None, other: Source | None) -> bool:
+    return bool(one and other and _plain(one) == _plain(other))
+
+
+def _is_schedule(source: Source) -> bool:
+    return source.annex in ("tariffa", "tabella")
+
+
+def _is_distinctive(article: str) -> bool:
+    """Every act has an art. 15; few have an art. 36-bis or an art. 360."""
+    return not article.isdigit() or int(article) > 30
+
+
+def _within_article(mention: Mention, cited: Citation) -> list[Citation]:
+    members = [replace(member, provision=cited.provision[:1] + member.provision) for member in mention.members]
+    return Mention(None, members).citations(cited.source, from_context=True)

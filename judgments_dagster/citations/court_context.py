@@ -1,0 +1,121 @@
+"""Gives a decision the court that the text names elsewhere: before it, after it, or in its heading."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from judgments_dagster.citations.case_law import Decisions
+from judgments_dagster.citations.citation import Citation
+from judgments_dagster.citations.courts import Court, united_sections
+from judgments_dagster.citations.decision_patterns import RULING_HEADER
+from judgments_dagster.citations.grammar import rule, words
+from judgments_dagster.citations.model import EU_ORDER, Source
+from judgments_dagster.citations.roles import mark_roles
+from judgments_dagster.citations.tables import SOURCE_TYPES
+
+_HIGH_COURT_REACH = 250  # characters after a court's name in which a bare decision is taken as its own
+_LOWER_COURT_REACH = 60
+_SECTION_REACH = 2000  # "Sez. 5, n. 12814" is how the Cassazione is cited
+_HEADING_REACH = 400  # the court named this early is the one that speaks as "questa Corte"
+_THIS_COURT_REACH = 60
+_SENTENCE_BREAK = rule(r"[a-z)]{5}\.\s")
+_BY_MEANS_OF = rule(rf"\bcon\s (?:{words('the')}[\s'])? $")
+# "con sentenza n. 9451/2016, risolvendo un contrasto, le Sezioni Unite"
+_ASIDE_BEFORE_SUBJECT = rule(rf"\)? , [^,;.]{{1,80}} ,\s {words('the')} [\s']")
+_OTHER_JUDGE = rule(r"\b (?: giudic[ei] | primo\sgrado | secondo\sgrado | merito | impugnat | appell )")
+
+
+def resolve_decisions(text: str, phrases: list[Decisions]) -> list[Citation]:
+    citations = [citation for phrase in phrases for citation in phrase.citations]
+    _read_ruling_headers(text, phrases)
+    mark_roles(text, citations)
+    _assign_following_courts(text, phrases)
+    _assign_earlier_courts(text, phrases)
+    _complete_from_other_mentions(citations)
+    return citations
+
+
+def _read_ruling_headers(text: str, phrases: list[Decisions]) -> None:
+    for phrase in phrases:
+        start = phrase.start - len("civile ")
+        if phrase.citations and not phrase.court and start >= 0 and (header := RULING_HEADER.match(text, start)):
+            phrase.court = Court("cass", criminal=bool(header["criminal"]))
+            phrase.assign(phrase.court)
+        if phrase.citations and 0 <= start <= len("civile ") and RULING_HEADER.match(text, start):
+            phrase.citations[0].role = "own_number"
+
+
+def _assign_following_courts(text: str, phrases: list[Decisions]) -> None:
+    for phrase, following in pairwise(phrases):
+        if (
+            not phrase.court
+            and following.court
+            and not following.citations
+            and _ASIDE_BEFORE_SUBJECT.fullmatch(text, phrase.end, following.start)
+            and _BY_MEANS_OF.search(text, max(0, phrase.start - 8), phrase.start)
+        ):
+            _borrow(phrase, following)
+
+
+def _assign_earlier_courts(text: str, phrases: list[Decisions]) -> None:
+    heading = next((p.court for p in phrases if p.court and p.start < _HEADING_REACH and _is_heading(p)), None)
+    named: Decisions | None = None
+    for phrase in phrases:
+        if not phrase.court and phrase.citations[0].role == "authority":
+            says_this_court = "questa corte" in text[max(0, phrase.start - _THIS_COURT_REACH) : phrase.end]
+            if heading and heading.type == "cass" and (says_this_court or phrase.opens_with_section):
+                phrase.court = Court("cass")
+                phrase.assign(phrase.court, from_context=True)
+            elif named and _within_reach(text, named, phrase):
+                _borrow(phrase, named)
+        named = phrase if phrase.court else named
+
+
+def _is_heading(phrase: Decisions) -> bool:
+    return not phrase.citations or phrase.citations[0].role == "own_number"
+
+
+def _borrow(phrase: Decisions, named: Decisions) -> None:
+    assert named.court
+    phrase.assign(named.court, from_context=True)
+    phrase.court = named.court
+    if not named.citations:
+        phrase.citations[0].section = phrase.citations[0].section or united_sections(named.court)
+
+
+def _within_reach(text: str, named: Decisions, phrase: Decisions) -> bool:
+    assert named.court
+    distance = phrase.start - named.end
+    if phrase.opens_with_section and named.court.type == "cass":
+        return distance < _SECTION_REACH
+    is_high = named.court.type in ("cass", "cost")
+    if distance >= (_HIGH_COURT_REACH if is_high else _LOWER_COURT_REACH):
+        return False
+    # "la Cassazione ha annullato la pronuncia d'appello, sentenza n. 12/2020"
+    is_anothers = is_high and _OTHER_JUDGE.search(text, max(named.end, phrase.start - 40), phrase.start)
+    return not (is_anothers or _SENTENCE_BREAK.search(text, named.end, phrase.start))
+
+
+def _complete_from_other_mentions(citations: list[Citation]) -> None:
+    """For "la sentenza n. 8967/2020", when the text says elsewhere whose it is."""
+    known: dict[tuple[str | None, int | None], set[Source]] = defaultdict(set)
+    for citation in citations:
+        if _names_its_court(citation.source):
+            known[citation.source.number, citation.source.year].add(citation.source._replace(date=None))
+    for citation in citations:
+        source = citation.source
+        same = known[source.number, source.year]
+        if (order := source._replace(date=None, series=EU_ORDER)) in same:
+            citation.source = order
+        elif not _names_its_court(source) and citation.role != "own_number" and len(same) == 1:
+            (other,) = same
+            if source.type in ("decision", "tax_court") or _degree(source) == _degree(other):
+                citation.source, citation.from_context = other._replace(date=source.date), True
+
+
+def _degree(source: Source) -> str:
+    return SOURCE_TYPES[source.type].family or source.type
+
+
+def _names_its_court(source: Source) -> bool:
+    stem = SOURCE_TYPES[source.type].stem
+    return bool(stem and (source.body or "{body}" not in stem))

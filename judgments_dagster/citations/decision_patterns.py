@@ -1,0 +1,76 @@
+"""How decisions are cited: "Cass., sez. V, 4 marzo 2021, n. 6114; nn. 702 e 703 del 2013"."""
+
+from judgments_dagster.citations.grammar import LETTER, WORD_END, fragment, rule, words
+from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, ROMAN, VAGUE_DATE, YEAR
+
+# The punctuation before the next element, and its first word if it starts with one.
+GAP = rule(rf"""[\s,;:.()'"“”«»-]*+ (?= (?P<word> {LETTER}*+ ) )""")
+DAY = rule(DATE)
+VAGUE_DAY = rule(VAGUE_DATE)
+# Numbers that belong to a citation, but do not identify it.
+DETAIL = rule(rf"""
+      ud(?:ienza)?\.?\s? (?:del\s?)? (?: {DATE} | [\d./-]{{6,10}} )  # ud. del 3 dicembre 2009
+    | rv\.?\s? \d{{5,7}} (?: \s?-\s?\d\d )?                          # Rv. 640541-01
+    | (?: all | doc | pag | par )\.\s? \d+                           # all. 3
+""")
+_SECTION_AND_YEAR = fragment(rf"""
+    (?: \s?/++\s? (?: (?:\d\d?|{ROMAN}) \s?/\s? (?=\d\d) )?    # /2018, /03/2018
+      | (?: - | (?P<dash>[.-]) \d\d? (?P=dash) )               # -84, -2-2024, .5.2016
+        (?= (?:\d\d|\d{{4}}) (?![\d/]) )
+    )
+    (?P<year> '?\d{{1,7}}+ )
+    (?: (?<=\d{{4}}) /\d\d? (?!\d) )?                          # the section last: /2020/02
+""")
+NUMBER = rule(rf"""
+    (?P<sign> {NUMBER_SIGN} )?
+    (?P<digits> \d\d? [.\s] \d\d\d (?!\d|[.,]\d)  # 12.470
+              | \d{{1,6}}+ (?!\d)
+    )
+    {_SECTION_AND_YEAR}?
+""")
+EU_CASE = rule(rf"""
+    (?: (?P<named> {words("case")} ) (?P<joined> \sriunite )? \s? {NUMBER_SIGN}? )?  # causa, cause riunite
+    (?: (?P<letter> {words("case_letter")} ) \s?-?\s? )?                             # C-
+    (?P<number> \d{{1,4}} ) (?: \s? (?:,|e\s) \s? (?:c-)? \d{{1,4}} ){{0,9}}         # 279, 280 e 281
+    \s?/\s? (?P<year> \d{{4}}|\d\d ) (?!\d)
+    (?P<ecli> (?= ,\s(?:ecli:)?eu:[ct]: ) )?                                         # 15/81, EU:C:1982:135
+""")
+# The parties of an EU case, between its date and its number: "5 maggio 1982, Schul, 15/81".
+PARTIES = rule(r"[^,;()\d]{1,60} [,(]\s? (?= (?:in\s)?caus[ae] | [ct]\s?-\s?\d | \d+/\d\d,\s(?:ecli:)?eu: )")
+POINTS = rule(r"(?: ,[^,;()]{1,30} ){0,5}? ,\s? (?=punt[oi]\s)")  # C-189/18, EU:C:2019:861, punti 47 e 49
+ABOUT_A_CASE = rule(r"""
+      caus[ae] | sent | cort[ei] | giust | cg[uc]?e | punt[oi] | pronunc | ordinanz | cfr | giurispr | union | comunitar
+    | \A \W* [ct] \W? \d  # the text is the case's number alone
+""")
+EU_COURT = rule(r"corte\s(?:ue|europea|di\sgiustizia(?!\strib)) | cg[uc]e")
+
+# What follows a number or a date, and says what it is.
+NUMBER_NEXT = rule(rf"""
+    [\s,]*+ (?: {words("judgment", "order")} [\s.]*+ )? {NUMBER_SIGN} \d++ (?! \s?/ | \sdel\b )  # 1990, n. 11490
+""")
+DATED = rule(r"""
+    \s?+ (?: (?:,|ed?\s) \s? (?:n\.\s?)? \d{1,6} \s?+ ){0,20}  # 702 e 703
+    (?: del(?:l')?\s?\d | /\s?\d )                             # del 2013
+""")
+DOCKET = rule(r"""
+    [\s,]*+ (?:del\s)?
+    (?: r\.?\s?g\.? (?:[ra]\b)? (?![a-z]) (?! [\s.]*+ (?:[ra]\.\s?)? [n\d] )  # n. 77/2020 R.G., unless a number follows
+      | ruolo\sgenerale
+    )
+""")
+DECIMALS = rule(r"[.,]\d")
+MISTYPED_DATE = rule(r"(?:[0-2]?\d|3[01]) / \d\d? / \d+")  # 31/02/2020
+REPORTED = rule(r"[^;)]{0,45}? \brv\.?\s?\d")  # Bonasera, Rv. 246838
+OWN_NUMBER = rule(rf"""
+    [\s,.:(]*+
+    (?: (?: {words("judgment", "order", "civil", "criminal", "section", "of")} | {ROMAN} | con(?:\sla)? )
+        [\s,.']*+
+    ){{0,5}}
+    (?: {NUMBER_SIGN}\d{{3}} | \d+\s?/\s?\d | {NUMBER_SIGN}\d+\s?/ )  # after a court: Cass., sez. V, n. 702/2013
+""")
+WHOLE_YEAR = rule(YEAR)
+# A ruling's first line: "Civile Ord. Sez. 5 Num. 30642 Anno 2025".
+RULING_HEADER = rule(rf"""
+    (?: civile | (?P<criminal> penale ) ) \s {words("judgment", "order", "decree")} \.\s
+    sez\.\s \w{{1,3}} \s num\.\s \d+ \s anno{WORD_END}
+""")

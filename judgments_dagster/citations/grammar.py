@@ -1,0 +1,79 @@
+"""What the patterns are made of. Each keyword stands once, in tables/keywords.csv.
+
+The patterns expect the text of `normalise`: in lower case, with single spaces, and whole words.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
+from typing import cast
+
+from judgments_dagster.citations.tables import rows
+from judgments_dagster.text.lexicon import expand
+
+LETTER = "[a-zà-ù]"
+WORD_END = f"(?!{LETTER})"
+
+
+class _Rule:
+    """Compiles when first used, so that a command that reads no citation starts sooner."""
+
+    def __init__(self, expression: str) -> None:
+        self._expression = expression
+
+    def __getattr__(self, name: str) -> object:
+        # ASCII, so that no digit of another script reaches an identifier.
+        method = getattr(re.compile(self._expression, re.VERBOSE | re.ASCII), name)
+        setattr(self, name, method)
+        return method
+
+
+def rule(expression: str) -> re.Pattern[str]:
+    """A verbose pattern."""
+    return cast(re.Pattern[str], _Rule(expression))
+
+
+def fragment(expression: str) -> str:
+    """A verbose piece of a pattern as one group, which also fits into a pattern that is not verbose."""
+    return f"(?x:{expression}\n)"
+
+
+def _inflected(spellings: str) -> Iterator[str]:
+    """`*` stands for the ending of an adjective."""
+    for spelling in map(" ".join, expand(spellings)):
+        yield from {spelling.replace("*", ending) for ending in "oaie"}
+
+
+_SPELLINGS: dict[str, set[str]] = defaultdict(set)
+# The keywords at which a phrase can start, by the kind of phrase.
+OPENING_WORDS: dict[str, set[str]] = defaultdict(set)
+for _keyword, _opens, _spellings in rows("keywords"):
+    _SPELLINGS[_keyword].update(_inflected(_spellings))
+    if _opens:
+        OPENING_WORDS[_opens].update(_inflected(_spellings))
+_SPELLINGS = dict(_SPELLINGS)
+
+
+def spellings(*keywords: str) -> frozenset[str]:
+    return frozenset(spelling for keyword in keywords for spelling in _SPELLINGS[keyword])
+
+
+@cache
+def words(*keywords: str) -> str:
+    """A pattern for any spelling of these keywords, as a whole word."""
+    return any_of(spellings(*keywords)) + WORD_END
+
+
+def any_of(choices: Iterable[str]) -> str:
+    """An alternation that shares prefixes, which `re` would otherwise try word by word. The longest comes first."""
+    branches = [
+        first and re.escape(first) + any_of(choice[1:] for choice in group)
+        for first, group in groupby(sorted(choices), lambda choice: choice[:1])
+    ]
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(reversed(branches))})"
+
+
+# "citato", "cit.", "sopra richiamata", "medesimo"
+SAID = rf"(?:{any_of(spellings('earlier'))}[\s.']{{0,2}})?{words('said', 'same')}\.?"

@@ -1,0 +1,24 @@
+"""Undoes the letters and digits that a scanner mistakes for one another."""
+
+from judgments_dagster.citations.grammar import rule
+
+# Apart, since `re` finds a fixed beginning much sooner than a choice of them.
+_DIGITS = (
+    rule(r"o (?<=\do) o* (?=\d)"),  # 6o2
+    rule(r"""
+        l (?= [\d,] | \sdel )
+        (?: (?<=\dl) (?=\d)                    # 2l2
+          | (?<=[\s/]l) (?=9\d\d(?![\d/]))     # l972
+          | (?<=art\.\sl) | (?<=comma\sl)      # art. l, comma l6
+        )
+    """),
+)
+_DEL = rule(r"de [!1|] (?<=\sde.) (?=\s?\d)")  # de! 1973
+
+
+def mend(folded: str) -> str:
+    """The length stays."""
+    folded = _DEL.sub("del", folded.replace("ernbre", "embre "))
+    for misread in _DIGITS:
+        folded = misread.sub(lambda match: match[0].replace("o", "0").replace("l", "1"), folded)
+    return folded

@@ -1,0 +1,95 @@
+"""The one form of a text that the patterns read, with a map back to the offsets of the text as it was."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate
+
+from judgments_dagster.citations.grammar import LETTER, rule, spellings
+from judgments_dagster.citations.misreadings import mend
+from judgments_dagster.citations.numbering import MONTHS
+from judgments_dagster.citations.scan import OPENINGS
+from judgments_dagster.citations.tables import NAMED_ACTS, SOURCE_TYPES
+from judgments_dagster.text.folding import fold
+from judgments_dagster.text.furniture import furniture_spans
+from judgments_dagster.text.typography import Edit, Plain, plain
+
+_OTHER_SPACES = "\n\t\f\v\xa0\u2002\u2003\u2007\u2009\u202f\u2028\u2029"
+_RUN_OF_SPACES = re.compile("(  +)")
+
+# Each of these starts with a fixed character or a set of them, since `re` finds that much sooner than a choice.
+_CAPITAL_IN_A_WORD = rule(r"[A-Z] (?<=[a-z]{2}[A-Z])")  # daCass., 36bisDPR
+_GLUED_KEYWORDS = (
+    rule(r"art (?<=[a-z]art) (?= t?\.?\s?\d | icol[oi]\s\d )"),  # dellart. 43
+    rule(r"cass (?<=[a-z]cass)"),  # cfrcass.
+    rule(r"n\. (?<=[a-z]{3}n\.) (?=\s?\d)"),  # leggen. 296
+    rule(r"d\. (?<=[a-z]{2}d\.) (?=\s?[lmp])"),  # deld.lgs.
+    rule(r"l\. (?<=[ae]ll[a]l\.)"),  # dellal. 212
+)
+_HYPHEN_IN_A_WORD = rule(rf"- (?<={LETTER}{LETTER}-) \s? (?P<tail>{LETTER}{{2,}})")  # legi-slativo
+_WORD = rule(f"{LETTER}+")
+_LONGEST_WORD = 20
+_SHORTEST_BROKEN_WORD = 5
+_SMALL_WORDS = spellings("of", "by", "at", "the", "preposition", "and", "said", "same")
+
+
+class Normal:
+    """In lower case, with single spaces and whole words, and without what pages and scanners add."""
+
+    def __init__(self, original: str) -> None:
+        self._typeset = plain(_without_furniture(original))
+        spaced = self._typeset.text
+        for space in _OTHER_SPACES:
+            spaced = spaced.replace(space, " ")
+        # A text has hundreds of runs of spaces, too many to make an `Edit` of each.
+        pieces = _RUN_OF_SPACES.split(spaced)
+        self._piece_starts = [0, *accumulate(len(piece) + 1 for piece in pieces[:-1:2])]
+        self._piece_origins = [0, *accumulate(map(len, pieces))][::2]
+        cased = " ".join(pieces[::2])
+        folded = mend(fold(cased))
+        self._words = Plain(folded, [*_lost_spaces(cased, folded), *_stray_hyphens(folded)])
+        self.text = self._words.text
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """In the original."""
+        start, end = self._words.span(start, end)
+        return self._typeset.span(self._before_squeezing(start), self._before_squeezing(end - 1) + 1)
+
+    def _before_squeezing(self, offset: int) -> int:
+        piece = bisect_right(self._piece_starts, offset) - 1
+        return self._piece_origins[piece] + offset - self._piece_starts[piece]
+
+
+def _without_furniture(text: str) -> str:
+    if "\n" not in text:
+        return text
+    return Plain(text, [Edit(start, end, " " * (end - start)) for start, end in furniture_spans(text)]).text
+
+
+def _lost_spaces(cased: str, folded: str) -> Iterator[Edit]:
+    places = {capital.start() for capital in _CAPITAL_IN_A_WORD.finditer(cased)}
+    for keyword in _GLUED_KEYWORDS:
+        for found in keyword.finditer(folded):
+            if (before := _word_before(folded, found.start())) in _SMALL_WORDS or (
+                found[0] == "n." and before in OPENINGS
+            ):
+                places.add(found.start())
+    return (Edit(place, place, " ") for place in places)
+
+
+def _stray_hyphens(folded: str) -> Iterator[Edit]:
+    for found in _HYPHEN_IN_A_WORD.finditer(folded):
+        if _word_before(folded, found.start()) + found["tail"] in _vocabulary():
+            yield Edit(found.start(), found.start("tail"), "")
+
+
+def _word_before(folded: str, position: int) -> str:
+    backwards = _WORD.match(folded[max(0, position - _LONGEST_WORD) : position][::-1])
+    return backwards[0][::-1] if backwards else ""
+
+
+@cache
+def _vocabulary() -> set[str]:
+    names = " ".join([*(type_.spellings for type_ in SOURCE_TYPES.values()), *(act.spellings for act in NAMED_ACTS)])
+    return {word for word in (*_WORD.findall(names), *OPENINGS, *MONTHS) if len(word) >= _SHORTEST_BROKEN_WORD}
