@@ -85,10 +85,10 @@ def metadata(
     file: Annotated[Path, typer.Argument(help="The portal's table, as CSV or Excel.", show_default=False)],
     as_json: AsJson = False,
 ) -> None:
-    """Load the portal's metadata: subject, value, outcome and link."""
+    """Load the portal's metadata, and the identity of files that lack one."""
     with open_corpus() as corpus:
         count = corpus.import_metadata(file)
     if as_json:
         print_json({"judgments": count})
     else:
-        say(f"Loaded the metadata of {count:,} judgments.")
+        say(f"Loaded the metadata of {count:,} judgments. The next run renames those that it identifies.")

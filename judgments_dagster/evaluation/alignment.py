@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
+from lap import lapjv
 
 from judgments_dagster.citations import find_citations
 from judgments_dagster.issues import Issue
@@ -26,11 +27,12 @@ class Item(NamedTuple):
     question: str
     context: str  # the rest of an extracted issue; an expert's has none
     sources: frozenset[str] | None  # None where the expert did not list them
+    role: str | None = None
 
 
 def item_of(issue: Issue) -> Item:
-    sources = frozenset(source for reference in issue.references for source in sources_in(reference.ref))
-    return Item(f"{issue.title} {issue.text}", f"{issue.outcome} {issue.summary}", sources)
+    sources = frozenset(source for reference in issue.court_references for source in sources_in(reference.ref))
+    return Item(f"{issue.title} {issue.text}", f"{issue.outcome} {issue.summary}", sources, issue.role)
 
 
 def sources_in(written: str) -> set[str]:
@@ -55,17 +57,12 @@ class Aligner:
         return (questions + self._cosine(f"{one.question} {one.context}", f"{other.question} {other.context}")) / 2
 
     def align(self, given: list[Item], expected: list[Item]) -> list[tuple[int, int]]:
-        from scipy.optimize import linear_sum_assignment
-
-        scores = np.array([[self.similarity(one, other) for other in expected] for one in given]).reshape(
-            len(given), len(expected)
-        )
+        if not given or not expected:
+            return []
+        scores = np.array([[self.similarity(one, other) for other in expected] for one in given])
         scores[scores < SAME_ISSUE] = 0
-        return [
-            (int(row), int(column))
-            for row, column in zip(*linear_sum_assignment(scores, maximize=True), strict=True)
-            if scores[row, column]
-        ]
+        _, columns, _ = lapjv(1 - scores, extend_cost=True)
+        return [(row, int(column)) for row, column in enumerate(columns) if column >= 0 and scores[row, column]]
 
     def _cosine(self, one: str, other: str) -> float:
         first, second = _words(one), _words(other)

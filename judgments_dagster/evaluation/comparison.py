@@ -8,7 +8,7 @@ from typing import Any
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.evaluation.alignment import Aligner, Item, item_of, sources_in
-from judgments_dagster.evaluation.scores import Table, agreement_rows
+from judgments_dagster.evaluation.scores import Table, agreement_rows, estimate, ratio
 from judgments_dagster.exchange.tables import read_table
 from judgments_dagster.issues import Issue
 
@@ -42,6 +42,7 @@ def comparison_tables(given: Lists, references: dict[str, Lists], label: str) ->
     """`given` against each named reference, on the judgments that both have."""
     issues: list[dict[str, Any]] = []
     citations: list[dict[str, Any]] = []
+    main: list[dict[str, Any]] = []
     coverage = []
     aligner = Aligner([item for lists in (given, *references.values()) for items in lists.values() for item in items])
     for name, expected in sorted(references.items()):
@@ -52,6 +53,10 @@ def comparison_tables(given: Lists, references: dict[str, Lists], label: str) ->
         }
         issues += agreement_rows({label: name}, [(len(pairs[j]), len(given[j]), len(expected[j])) for j in shared])
         citations += agreement_rows({label: name}, [_citation_counts(pairs[j]) for j in shared])
+        of_main = [(sum(_is_main(one) for one, _ in pairs[j]), sum(map(_is_main, given[j]))) for j in shared]
+        if marked := sum(count for _, count in of_main):
+            (precision,) = estimate(of_main, lambda sums: [ratio(*sums)])
+            main.append({label: name, "main_issues": marked, "precision": precision})
         counts = {
             "extracted": sum(len(given[j]) for j in shared),
             "expected": sum(len(expected[j]) for j in shared),
@@ -65,8 +70,13 @@ def comparison_tables(given: Lists, references: dict[str, Lists], label: str) ->
     return [
         Table("coverage", "Issues compared", coverage, None),
         Table("issues", "Issues (%)", issues),
+        *([Table("main_issues", "Main issues alone (%)", main)] if main else []),
         Table("citations", "Citations of the paired issues (%)", citations),
     ]
+
+
+def _is_main(item: Item) -> bool:
+    return item.role == "main"
 
 
 def _citation_counts(pairs: list[tuple[Item, Item]]) -> tuple[float, float, float]:

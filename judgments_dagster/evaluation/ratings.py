@@ -65,6 +65,13 @@ def gwet_ac2(table: Counts) -> float:
     return float(((_QUADRATIC_WEIGHTS * shares).sum() - chance) / (1 - chance))
 
 
+def cohens_kappa(table: Counts) -> float:
+    """With quadratic weights. It differs from AC2 only in what agreement it puts down to chance."""
+    shares = table / table.sum()
+    chance = (_QUADRATIC_WEIGHTS * np.outer(shares.sum(axis=1), shares.sum(axis=0))).sum()
+    return float(((_QUADRATIC_WEIGHTS * shares).sum() - chance) / (1 - chance))
+
+
 def _means(judgments: list[list[list[Rating]]]) -> list[dict[str, Any]]:
     rows = []
     for column in SCORES if judgments else ():
@@ -79,8 +86,6 @@ def _means(judgments: list[list[list[Rating]]]) -> list[dict[str, Any]]:
 
 
 def _agreement(judgments: list[list[list[Rating]]], annotators: list[str]) -> list[dict[str, Any]]:
-    from statsmodels.stats.inter_rater import cohens_kappa
-
     rows = []
     for pair in combinations(annotators, 2):
         for column in SCORES:
@@ -93,9 +98,7 @@ def _agreement(judgments: list[list[list[Rating]]], annotators: list[str]) -> li
                     if first and second:
                         table[first - 1, second - 1] += 1
             if shared := [table for table in tables if table.any()]:
-                ac2, kappa = estimate(
-                    shared, lambda table: [gwet_ac2(table), cohens_kappa(table, wt="quadratic", return_results=False)]
-                )
+                ac2, kappa = estimate(shared, lambda table: [gwet_ac2(table), cohens_kappa(table)])
                 rows.append({"annotators": " and ".join(pair), "field": column, "ac2": ac2, "kappa": kappa})
     return rows
 

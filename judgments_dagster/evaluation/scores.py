@@ -62,23 +62,14 @@ def precision_recall_f1(matched: float, given: float, expected: float) -> list[f
 
 def estimate(by_judgment: Sequence[Any], statistic: Callable[[Counts], Sequence[float]]) -> list[Score]:
     """Statistics of the judgments' summed counts, each with a 95% interval from resampling whole judgments."""
-    from scipy.stats import bootstrap
-
     counts = np.array(by_judgment, dtype=float)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about resamples in which a statistic is undefined; they are left out
         values = statistic(counts.sum(axis=0))
         bounds = np.full((2, len(values)), np.nan)
         if len(counts) > 1:
-            resampled = bootstrap(
-                (np.arange(len(counts)),),
-                lambda chosen: statistic(counts[chosen].sum(axis=0)),
-                n_resamples=_RESAMPLES,
-                vectorized=False,
-                method="percentile",
-                rng=0,
-            ).bootstrap_distribution
-            bounds = np.nanpercentile(resampled, [2.5, 97.5], axis=-1)
+            draws = np.random.default_rng(0).integers(len(counts), size=(_RESAMPLES, len(counts)))
+            bounds = np.nanpercentile([statistic(counts[draw].sum(axis=0)) for draw in draws], [2.5, 97.5], axis=0)
     return [
         Score(*(None if math.isnan(number) else float(number) for number in score))
         for score in zip(values, *bounds, strict=True)

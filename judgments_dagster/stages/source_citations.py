@@ -2,7 +2,6 @@
 
 from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.citations.records import from_records, to_records
-from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.speakers import attribute
 from judgments_dagster.extraction.dossier import dossier_digest
 from judgments_dagster.stages.extracted_text import ExtractedText, judgment_of
@@ -21,7 +20,7 @@ class SourceCitations(Stage):
 
     def compute(self, run: Run, work: Work) -> Result:
         judgment = judgment_of(work)
-        citations = attribute(judgment, find_citations(blank_furniture(judgment.text)))
+        citations = attribute(judgment, find_citations(judgment.text))
         return Result(
             to_records(citations),
             {"citations": len(citations), "identified": sum(bool(citation.id) for citation in citations)},

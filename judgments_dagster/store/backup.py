@@ -23,7 +23,7 @@ from judgments_dagster.store.database import (
 )
 from judgments_dagster.store.server.embedded import EmbeddedServer, program_folder
 
-_USERS_WORK = ("judgments", "requests", "portal_metadata", "removed_judgments")
+_USERS_WORK = ("judgments", "requests", "portal_metadata", "removed_judgments", "given_identities")
 # The schema itself stays, since the role may have no right to create it again.
 _CLEAR_SCHEMA = f"""begin;
 set local client_min_messages = error;

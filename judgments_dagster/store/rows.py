@@ -18,8 +18,6 @@ Record = dict[str, Any]
 TEXT = {"raw_pdfs": "(select data from raw_pdfs where judgment_id = j.id)"}
 # For `reads`: an extraction's issues as the filter left them.
 FILTERED_ISSUES = {"issues": "(select jsonb_agg(data order by place) from filtered_issues where extraction_id = e.id)"}
-# For `children`: a column that the database then keeps equal to its extraction's.
-IS_CURRENT = {"is_current": "(select is_current from extractions where id = r.extraction_id for key share)"}
 
 
 class Work(NamedTuple):
@@ -53,7 +51,7 @@ class Table:
     follows: tuple["Table", ...] = ()  # a change in one of these tables' rows outdates this one
     key: Literal["judgment_id", "extraction_id"] = "judgment_id"
     reads: Mapping[str, str] = field(default_factory=dict)  # the SQL of more data; `own` is the row to replace
-    # Narrow tables that are rewritten with a row, each with the SQL of the columns that are made from `given`.
+    # Narrow tables that are rewritten with a row, each with the SQL of any computed columns.
     children: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     after_write: str | None = None  # SQL that takes `judgments`
 
@@ -159,15 +157,14 @@ def insert(
 ) -> Sequence[Any]:
     """Records that share their keys, as one JSON document, which psycopg sends faster than rows or arrays.
 
-    `replacing` names a unique key. `computed` has the SQL of further columns, on each record's `given`.
+    `replacing` names a unique key. `computed` has the SQL of further columns.
     """
     if not records:
         return []
-    values = {name: f'r."{name}"' for name in records[0] if name != "given"} | dict(computed)
+    values = {name: f'r."{name}"' for name in records[0]} | dict(computed)
     columns = ", ".join(f'"{name}"' for name in values)
     sql = f"""insert into {table} ({columns}) select {", ".join(values.values())}
-        from jsonb_array_elements(cast(:records as jsonb)) record, jsonb_populate_record(null::{table}, record) r,
-            jsonb_extract_path(record, 'given') given"""
+        from jsonb_populate_recordset(null::{table}, cast(:records as jsonb)) r"""
     if replacing:
         excluded = ", ".join(f'excluded."{name}"' for name in values)
         sql += f" on conflict ({replacing}) do update set ({columns}) = row({excluded})"

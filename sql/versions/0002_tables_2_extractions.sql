@@ -17,8 +17,7 @@ create table extractions (
     figures jsonb not null,
     replies text[] not null,    -- the requests whose replies it was made from
     conversation jsonb,         -- what step 2 needs, while it is at step 1
-    unique (judgment_id, extractor, origin),
-    unique (id, is_current)
+    unique (judgment_id, extractor, origin)
 );
 create index on extractions (document_id);
 

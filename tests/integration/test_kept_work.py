@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from judgments_dagster.citations import display
+from judgments_dagster.documents import reader
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.extraction import dossier
 from judgments_dagster.extraction.prompts import Prompts, built_in_prompts
-from judgments_dagster.stages import intake
 from judgments_dagster.stages import paid as paid_stages
 from judgments_dagster.stages.catalogue import STAGES
 from judgments_dagster.stages.pipeline import Pipeline
@@ -173,7 +173,7 @@ def test_a_better_reading_of_covers_renames_and_joins_copies(site, provider, tmp
     (tmp_path / "b.txt").write_text("Pag. 1 di 1\n" + portal.as_text(portal.SHORT), "utf-8")
     site.use(provider)
     with monkeypatch.context() as patch:
-        patch.setattr(intake, "read_identity", lambda *_: Identity(None, None, None, None))
+        patch.setattr(reader, "read_identity", lambda *_: Identity(None, None, None, None))
         site.run(tmp_path)
     assert len(site.rows(RESULTS)) == 2
     paid = len(provider.requests)
