@@ -45,7 +45,7 @@ class Speakers:
         if position < self._judgment.sections.facts:
             return "party"
         position = self._start_of_quotation(position)
-        sentence = bisect_right(self._bounds, position) - 1
+        sentence = bisect_right(self.bounds, position) - 1
         in_facts = sentence < self._first_reason
         speaker = self._in_facts(sentence, position) if in_facts else self._in_reasons(sentence, position)
         if speaker == "lower_court" and self._judgment.degree == 1:
@@ -58,7 +58,8 @@ class Speakers:
         return blank_furniture(self._judgment.text)
 
     @cached_property
-    def _bounds(self) -> list[int]:
+    def bounds(self) -> list[int]:
+        """Where each sentence of the facts and the reasons starts, and then the ruling."""
         parts = (sentence_bounds(self._text, *part, self._citations) for part in pairwise(self._judgment.sections))
         bounds = sorted({bound for part in parts for bound in part})
         return [*(at for first, last in pairwise(bounds) for at in range(first, last, _LONGEST_SENTENCE)), bounds[-1]]
@@ -69,7 +70,7 @@ class Speakers:
         facts, reasons, ruling = self._judgment.sections
         if reasons - facts < _SHORTEST_FACTS:
             return self._after_the_pleadings()
-        first, opening = self._bounds.index(reasons), self._judgment.text[reasons : reasons + _GLANCE]
+        first, opening = self.bounds.index(reasons), self._judgment.text[reasons : reasons + _GLANCE]
         if strip_heading(opening) != opening or reasons - facts < 2 * (ruling - reasons):
             return first
         # A verdict that late may close the reasons, not open them.
@@ -91,9 +92,9 @@ class Speakers:
         return cue is not None and cue.act in _COURTS_OWN
 
     def _after_the_pleadings(self) -> int:
-        first, middle = 0, (self._bounds[0] + self._bounds[-1]) / 2
-        for sentence, start in enumerate(self._bounds[:-1]):
-            is_near = start - self._bounds[first] <= _LONGEST_CLAIM
+        first, middle = 0, (self.bounds[0] + self.bounds[-1]) / 2
+        for sentence, start in enumerate(self.bounds[:-1]):
+            is_near = start - self.bounds[first] <= _LONGEST_CLAIM
             if self._court_speaks(sentence):
                 return sentence if is_near and first else first
             # The reasons, too, report claims and recall steps of the case.
@@ -145,8 +146,8 @@ class Speakers:
         report: Cue | None = None  # what opened the report that may still be going on
         doubtful: list[int] = []  # sentences since then that name no speaker: the court's, until an answer follows
         reach = 0
-        for sentence in range(self._first_reason, len(self._bounds) - 1):
-            wording, start = self._wording(sentence), self._bounds[sentence]
+        for sentence in range(self._first_reason, len(self.bounds) - 1):
+            wording, start = self._wording(sentence), self.bounds[sentence]
             cue = wording.main_cue(*_REPORTED, *_COURTS_OWN)
             if report and (start > reach or wording.objects):
                 report, doubtful = None, []
@@ -157,7 +158,7 @@ class Speakers:
                 yield sentence, _REPORTED[cue.act]
                 if not (report and report.act == "ground" and cue.act != "ground"):
                     report, doubtful = cue, []
-                reach = self._bounds[sentence + 1] + (_LONGEST_GROUND if report.act == "ground" else _LONGEST_CLAIM)
+                reach = self.bounds[sentence + 1] + (_LONGEST_GROUND if report.act == "ground" else _LONGEST_CLAIM)
             elif report and not cue:
                 if not doubtful and (wording.goes_on_reporting or self._is_a_list_item(start)):
                     yield sentence, _REPORTED[report.act]
@@ -171,7 +172,7 @@ class Speakers:
         if report.act == "finding":
             return False
         wording, is_ground = self._wording(sentence), report.act == "ground"
-        opens_a_paragraph = (cue and cue.act == "ground") or _NUMBERED.match(self._text, self._bounds[sentence])
+        opens_a_paragraph = (cue and cue.act == "ground") or _NUMBERED.match(self._text, self.bounds[sentence])
         # The Cassazione gives each ground a numbered paragraph, and answers in another.
         if is_ground and self._judgment.degree == 3 and opens_a_paragraph:
             return not (wording.first("verdict") and wording.concludes)
@@ -181,11 +182,11 @@ class Speakers:
         return self._text[max(0, start - _GLANCE) : start].rstrip().endswith((";", ":"))
 
     def _words_before(self, sentence: int, position: int) -> int:
-        return len(Wording(self._text[self._bounds[sentence] : position]))
+        return len(Wording(self._text[self.bounds[sentence] : position]))
 
     def _wording(self, sentence: int) -> Wording:
         if sentence not in self._wordings:
-            self._wordings[sentence] = Wording(self._text[self._bounds[sentence] : self._bounds[sentence + 1]])
+            self._wordings[sentence] = Wording(self._text[self.bounds[sentence] : self.bounds[sentence + 1]])
         return self._wordings[sentence]
 
 

@@ -115,6 +115,19 @@ def _write_issue(element: etree._Element, issue: Issue, dialect: Dialect) -> Non
     _add(element, dialect.summary, issue.summary)
 
 
+def fits_schema(issues: list[Issue]) -> bool:
+    """What the schema asks beyond the issues' types, at a hundredth of the cost of writing and validating them."""
+    return _are_unique([issue.id for issue in issues]) and all(
+        _are_unique([reference.id for reference in issue.references])
+        and all(None not in (reference.start, reference.end) for reference in issue.references)
+        for issue in issues
+    )
+
+
+def _are_unique(ids: list[str]) -> bool:
+    return len(set(ids)) == len(ids)
+
+
 def schema_error(xml: bytes) -> str | None:
     schema = _schema()
     return None if schema.validate(etree.fromstring(xml)) else str(schema.error_log)
@@ -200,7 +213,7 @@ def _children(parent: etree._Element, allowed: set[str]) -> list[etree._Element]
 def _ids(elements: list[etree._Element], prefix: str) -> list[str]:
     """The file's own ids, unless one is missing, repeated or too long."""
     ids = [element.get("id", "").strip() for element in elements]
-    are_keys = len(set(ids)) == len(ids) and all(0 < len(id_) <= _LONGEST_ID for id_ in ids)
+    are_keys = _are_unique(ids) and all(0 < len(id_) <= _LONGEST_ID for id_ in ids)
     return ids if are_keys else [f"{prefix}{place}" for place in range(1, len(ids) + 1)]
 
 

@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from judgments_dagster.citations.concordance import users_table_digest
-from judgments_dagster.documents.sides import opponent
+from judgments_dagster.documents.sides import Side, opponent
 from judgments_dagster.documents.withdrawal import withdrawn
-from judgments_dagster.exchange.xml import schema_error, write_xml
-from judgments_dagster.issues import Extraction, Issue
+from judgments_dagster.exchange.xml import fits_schema
+from judgments_dagster.issues import Issue
 from judgments_dagster.stages.corrected_texts import CorrectedTexts
 from judgments_dagster.stages.extracted_text import ExtractedText, judgment_of
 from judgments_dagster.stages.run import Run
@@ -20,7 +20,7 @@ from judgments_dagster.store import whitelist_effects
 from judgments_dagster.store.extractions import SETTLE
 from judgments_dagster.store.rows import TEXT, Result, Table, Work
 from judgments_dagster.store.scope import Scope
-from judgments_dagster.verification import Verdict, verify_judgment
+from judgments_dagster.verification import Verdict, Verified, verify_judgment
 from judgments_dagster.verification.claims import claims_a_principle
 
 _VERDICTS = TypeAdapter(list[Verdict])
@@ -28,7 +28,7 @@ _ISSUES = TypeAdapter(list[Issue])
 
 
 class FilteredCitations(Stage):
-    """The issues with only the citations that the judgment supports."""
+    """The issues with only what the judgment supports, and the passage behind each statement."""
 
     table = Table(
         "filtered_citations",
@@ -68,9 +68,13 @@ class FilteredCitations(Stage):
             hide = withdrawn(earlier_text, judgment.text)
             claimed = [issue.rewrite_prose(lambda _, prose: hide(prose)) for issue in claimed]
         before = _VERDICTS.validate_json(work.data.get("earlier_verdicts", "[]"))
+        earlier = None
+        if work.earlier_version == self.version(run) + whitelist_effects.WHITELIST_EDITED:
+            changes = from_json(work.data["earlier_changes"])
+            earlier = Verified(_ISSUES.validate_python([issue | changes[key] for key, issue in stored.items()]), before)
         own_number = work.identity.number, work.identity.year
         issues, verdicts = verify_judgment(
-            judgment, claimed, whitelist, citations=citations_of(work), own_number=own_number
+            judgment, claimed, whitelist, citations=citations_of(work), own_number=own_number, earlier=earlier
         )
         claims = {reference.ref for issue in claimed for reference in issue.references if claims_a_principle(reference)}
         principle_claims = [
@@ -79,8 +83,8 @@ class FilteredCitations(Stage):
         ]
         return Result(
             {issue.id: _changes(stored[issue.id], issue) for issue in issues},
-            _figures(work, Extraction(extractor=extraction["extractor"], issues=issues), verdicts),
-            columns={"verdicts": _VERDICTS.dump_python(verdicts, mode="json")},
+            _figures(judgment.outcome, issues, verdicts),
+            columns={"verdicts": _VERDICTS.dump_python(verdicts, mode="json", exclude_none=True)},
             children={"principle_claims": principle_claims},
             changes=_changed_verdicts(before, verdicts),
         )
@@ -94,17 +98,19 @@ def filtered_issues_of(work: Work) -> list[Issue]:
 def _changes(stored: dict[str, Any], filtered: Issue) -> dict[str, Any]:
     """Only these are stored, since the filter leaves most prose as it is."""
     fields = filtered.model_dump(mode="json", exclude_none=True)
+    for reference in fields["references"]:
+        if not reference["stated"]:
+            del reference["stated"]
     return {name: fields.get(name) for name in Issue.model_fields if fields.get(name) != stored.get(name)}
 
 
-def _figures(work: Work, extraction: Extraction, verdicts: list[Verdict]) -> dict[str, int]:
+def _figures(outcome: Side, issues: list[Issue], verdicts: list[Verdict]) -> dict[str, int]:
     counts = Counter(verdict.verdict for verdict in verdicts)
-    outcome = from_json(work.data["extracted_text"])["outcome"]
-    favoured = {issue.in_favour_of for issue in extraction.issues}
+    favoured = {issue.in_favour_of for issue in issues}
     return {
-        "issues": len(extraction.issues),
+        "issues": len(issues),
         **{verdict: counts[verdict] for verdict in ("kept", "repaired", "removed")},
-        "invalid_xml": int(bool(schema_error(write_xml(work.name, work.identity, extraction)))),
+        "invalid_xml": int(not fits_schema(issues)),
         "against_ruling": int(outcome != "other" and favoured == {opponent(outcome)}),
     }
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from judgments_dagster.verification.numerals import near_digits
+
 _SCALES = {"mil": 10**3, "milion": 10**6, "mln": 10**6, "miliard": 10**9, "mld": 10**9}
 _CURRENCY = r"(?:€(?:uro)?|(?<![a-z])(?:euro?|lire)(?![a-z])|£)"
 _AMOUNT = re.compile(
@@ -38,7 +40,7 @@ class Amount(NamedTuple):
 
 
 def find_amounts(folded: str) -> Iterator[Amount]:
-    for found in _AMOUNT.finditer(folded):
+    for found in near_digits(_AMOUNT, folded):
         whole = "".join(filter(str.isdigit, found["english"] or found["grouped"] or found["plain"]))
         decimals = found["decimals"] or (found["cents"] and found["cents"][-2:].zfill(2)) or ""
         scale = _SCALES.get(found["scale"], 1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judgments_dagster.citations.numbering import MONTHS, full_year
+from judgments_dagster.verification.numerals import near_digits
 
 _ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _DAY = r"0*(?:3[01]|[12]\d|[1-9])(?!\d)"
@@ -41,7 +42,7 @@ class Date(NamedTuple):
 
 def find_dates(folded: str) -> Iterator[tuple[Date, int, int]]:
     """Each with its span. That of a day in a list is the day's alone."""
-    for found in _DATE.finditer(folded):
+    for found in near_digits(_DATE, folded):
         if found["iso"]:
             yield Date(*map(int, found["iso"].split("-"))), *found.span()
             continue

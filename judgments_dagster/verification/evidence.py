@@ -10,7 +10,6 @@ from judgments_dagster.citations.model import Speaker
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.provisions import ordinal_before, parse_provisions
 from judgments_dagster.citations.scan import mend
-from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.speakers import Speakers, attribute
 from judgments_dagster.text.folding import fold, unaccent
@@ -41,18 +40,18 @@ class Evidence:
                 self.decisions[citation.source.number].append(citation)
 
     @cached_property
-    def folded(self) -> str:
-        return unaccent(mend(fold(self.text)))
+    def lowered(self) -> str:
+        return unaccent(fold(self.text))
 
     @cached_property
-    def without_furniture(self) -> str:
-        """Of the same length as the text."""
-        return blank_furniture(self.text)
+    def folded(self) -> str:
+        """With a scan's slips mended, as the parser reads it."""
+        return mend(self.lowered)
 
     @cached_property
     def words(self) -> str:
         """The folded text with words that a line break split joined again."""
-        return _SPLIT_WORD.sub(r"\1  ", self.folded)
+        return _SPLIT_WORD.sub(r"\1  ", self.lowered)
 
     @cached_property
     def numbers(self) -> frozenset[str]:
@@ -84,14 +83,14 @@ class Evidence:
         return any(consolidated_act(cited.source) or cited.source.type in SHARED_NAMES for cited in self.acts)
 
     @cached_property
-    def _speakers(self) -> Speakers:
+    def speakers(self) -> Speakers:
         return Speakers(self.judgment, self.citations)
 
     def recall_speaker(self, position: int, speaker: Speaker) -> None:
         self._known_speakers[position] = speaker
 
     def speaker_at(self, position: int) -> Speaker:
-        return self._known_speakers.get(position) or self._speakers.at(position)
+        return self._known_speakers.get(position) or self.speakers.at(position)
 
     def preferring_the_courts(self, spans: Iterable[Span]) -> Span | None:
         """The first that is in the court's own words, or else the first."""

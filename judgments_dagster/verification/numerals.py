@@ -1,6 +1,7 @@
 """Italian numbers in words: "duemila", "un milione e trecentomila", "primo marzo"."""
 
 import re
+from collections.abc import Iterator
 
 from judgments_dagster.citations.numbering import MONTHS
 
@@ -20,12 +21,20 @@ _NUMBER = re.compile(
     (?:(?<=milion[ei])\s+e\s+mezzo)?""",
     re.VERBOSE,
 )
+_REACH = 30  # characters of a date or an amount that may stand before its first digit, or after its last
+_DIGITS = re.compile(rf"[0-9](?<!_[0-9])(?:[^0-9]{{0,{2 * _REACH}}}+[0-9])*+")  # not those of "Ricorrente_1"
 _PARTS = re.compile(f"mezzo|{_PART}")
 
 
 def in_digits(folded: str) -> str:
     """Zeros pad each number to the length of its words, so that offsets hold: "tre marzo" is "003 marzo"."""
     return _NUMBER.sub(lambda words: str(_value(words[0])).zfill(len(words[0]))[-len(words[0]) :], folded)
+
+
+def near_digits(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """As `finditer`, for a pattern that needs a digit. Most prose has few, so this is several times as fast."""
+    for digits in _DIGITS.finditer(text):
+        yield from pattern.finditer(text, max(0, digits.start() - _REACH), digits.end() + _REACH)
 
 
 def _value(words: str) -> int:

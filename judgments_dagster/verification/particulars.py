@@ -7,16 +7,18 @@ from decimal import Decimal
 from functools import cached_property
 
 from judgments_dagster.citations.numbering import MONTHS, full_year
+from judgments_dagster.citations.scan import mend
+from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.verification.amounts import Amount, find_amounts
 from judgments_dagster.verification.dates import Date, find_dates
 from judgments_dagster.verification.evidence import Evidence
-from judgments_dagster.verification.numerals import in_digits
+from judgments_dagster.verification.numerals import in_digits, near_digits
 from judgments_dagster.verification.verdict import Flaw, Particular, removed
 
 # A number in words counts only next to one of these.
 _SIGNS_OF_NUMERALS = ("euro", "lire", "€", "cento", "mila", "milion", *MONTHS)
-_DIGIT = re.compile(r"[0-9]")
+_DIGIT = re.compile(r"[0-9](?<!_[0-9])")
 _FIGURE = re.compile(r"\d[\d.]*,\d\d$")
 _YEAR = re.compile(r"(?<![\w/])(?<!\d[.,])0*((?:19|20)\d\d)(?![\w/]|[.,]\d)")
 _NUMBERED = re.compile(r"(?:\bn[nr]?[.°]|\bnumero|\bartt?\.?|\bcomm[ai]|\bco\.|\bfoglio|\bparticella|\bmappale)\s*$")
@@ -53,13 +55,13 @@ class Particulars:
             ):
                 yield _flaw("amount", start, end)
             digits = _blanked(digits, start, end)
-        for year in _YEAR.finditer(digits):
+        for year in near_digits(_YEAR, digits):
             if not (self._has(year[1]) or _is_numbered(digits, year.start()) or int(year[1]) in self._years):
                 yield _flaw("date", *year.span())
 
     def _has(self, written: str) -> bool:
         """As it is written. That is the rule, and saves reading the whole judgment."""
-        text, start = self._evidence.folded, -1
+        text, start = self._evidence.lowered, -1
         while (start := text.find(written, start + 1)) >= 0:
             before, after = text[max(0, start - 2) : start], text[start + len(written) : start + len(written) + 4]
             is_inside = before.rstrip(".,")[-1:].isdigit() or (written[0].isalpha() and before[-1:].isalpha())
@@ -84,8 +86,8 @@ class Particulars:
     @cached_property
     def _digits(self) -> str:
         """Twice if a page's footer may stand inside a date, since the stamp has a date of its own."""
-        versions = dict.fromkeys([self._evidence.text, self._evidence.without_furniture])
-        return "\n".join(in_digits(unaccent(fold(version))) for version in versions)
+        versions = dict.fromkeys([self._evidence.text, blank_furniture(self._evidence.text)])
+        return "\n".join(in_digits(unaccent(mend(fold(version)))) for version in versions)
 
     @cached_property
     def _placed_dates(self) -> list[tuple[Date, int, int]]:

@@ -9,13 +9,12 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from judgments_dagster.documents.sentences import sentence_bounds
 from judgments_dagster.issues import Passage
 from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.text.stems import stem
 from judgments_dagster.verification.evidence import Evidence
 from judgments_dagster.verification.verdict import MARKER
-from judgments_dagster.verification.wording import STOP_WORDS
+from judgments_dagster.verification.wording import STOP_WORDS, spaced
 
 
 class Kind(NamedTuple):
@@ -48,7 +47,6 @@ _EMPTY = STOP_WORDS | frozenset(
     """.split()  # noqa: SIM905
 )
 _ALIKE = {"respin": "rigett", "accolt": "accogl", "agenz": "uffic", "ricorr": "contri", "tardiv": "tard"}
-_SPACED = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
 _PAUSE = re.compile(r"(?s).{300,}[;:]\s+|.{300,}[,\n]\s*|.+\s")
 
 
@@ -63,7 +61,7 @@ class Aligner:
         self._evidence = evidence
         self._bounds = list(_bounds(evidence))
         self._lengths = [(end - start) / 1000 for start, end in pairwise(self._bounds)]
-        words = _spaced(evidence.folded)
+        words = spaced(evidence.lowered)
         self._sentences = [set(map(_key, words[start:end].split())) for start, end in pairwise(self._bounds)]
         self._holders: dict[str, list[int]] = defaultdict(list)
         for place, keys in enumerate(self._sentences):
@@ -88,7 +86,8 @@ class Aligner:
         return self._find(statement, REASON._replace(is_the_courts=is_the_courts), set(map(self._place, mentions)))
 
     def _find(self, statement: str, kind: Kind, hints: set[int]) -> Passage | None:
-        weights = self._weights(statement)
+        if not (weights := self._weights(statement)):
+            return None
         scores = [-kind.cost / 2 * length for length in self._lengths]
         for key, weight in weights.items():
             for place in self._holders.get(key, ()):
@@ -97,7 +96,7 @@ class Aligner:
             scores[place] += kind.hint_worth
         ranked = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
         seeds = islice(filter(self._is_the_courts, ranked) if kind.is_the_courts else ranked, _SEEDS)
-        if not weights or not (found := [self._grow(seed, weights, kind, hints) for seed in seeds]):
+        if not (found := [self._grow(seed, weights, kind, hints) for seed in seeds]):
             return None
         _, share, first, last = max(found)
         if share < kind.least_share:
@@ -113,8 +112,9 @@ class Aligner:
         return {key: weight / total for key, weight in weights.items()}
 
     def _is_the_courts(self, place: int) -> bool:
-        middle = (self._bounds[place] + self._bounds[place + 1]) // 2
-        return place >= self._first_reason and self._evidence.speaker_at(middle) == "court"
+        if place < self._first_reason:
+            return False
+        return self._evidence.speaker_at((self._bounds[place] + self._bounds[place + 1]) // 2) == "court"
 
     def _grow(self, seed: int, weights: dict[str, float], kind: Kind, hints: set[int]) -> tuple[float, float, int, int]:
         """Its worth, its share, and its first and last sentence. It stays within the seed's section."""
@@ -160,14 +160,9 @@ def _bounds(evidence: Evidence) -> Iterator[int]:
 
 def _keys(statement: str) -> dict[str, None]:
     """In the statement's order, so that sums over them come out the same in every process."""
-    keys = dict.fromkeys(map(_key, _spaced(unaccent(fold(statement.replace(MARKER, "")))).split()))
+    keys = dict.fromkeys(map(_key, spaced(unaccent(fold(statement.replace(MARKER, "")))).split()))
     keys.pop("", None)
     return keys
-
-
-def _spaced(folded: str) -> bytes:
-    """Letters and digits at their offsets, with spaces between. Bytes split several times as fast as a pattern."""
-    return folded.encode("ascii", "replace").translate(_SPACED)
 
 
 @lru_cache(maxsize=2**16)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from judgments_dagster.documents.furniture import without_furniture
-from judgments_dagster.text.folding import NOT_A_WORD, fold, unaccent
+from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.verification.evidence import Evidence
 from judgments_dagster.verification.verdict import MARKER, Finding, Flaw, removed
+from judgments_dagster.verification.wording import spaced
 
 _QUOTED = re.compile(
     r"""«(.+?)» | “(.+?)[”"] | <<(.+?)>> | (?<!\w)"(?!\s)(.+?)["”]
@@ -38,9 +39,10 @@ class Quotations:
             yield Flaw("quotation", *found.span(), finding if is_term else removed(reason))
 
     def _is_there(self, quoted: str) -> bool:
-        folded = unaccent(fold(quoted)).strip()
-        if not (words := NOT_A_WORD.sub(" ", folded).split()) or f" {folded} " in self._evidence.folded:
+        folded = unaccent(fold(quoted))
+        if folded in self._evidence.lowered:
             return True
+        words = spaced(folded).decode().split()
         if "".join(words) in self._letters:
             return True
         if len(words) > _LONGEST_INFLECTED:
@@ -52,4 +54,4 @@ class Quotations:
     def _letters(self) -> str:
         """Without spaces and punctuation, so that line breaks, hyphens and commas make no difference."""
         versions = (without_furniture(self._evidence.text), self._evidence.text)
-        return " ".join(NOT_A_WORD.sub("", unaccent(fold(version))) for version in versions)
+        return " ".join(spaced(unaccent(fold(version))).replace(b" ", b"").decode() for version in versions)

@@ -26,9 +26,15 @@ _WORD = re.compile(r"[a-z]+|\d+")
 # "inerenza" and "inerenti" share a stem; "legalità" and "legale" do not.
 _ENDING = re.compile(r"(?<=[ae]n)[zt][aei]$|(?<=[cg])h[ei]$|i?[aeio]$")
 _ANY_ENDING = r"(?:[zth]?i?[aeio])?\b"
+_SPACED = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
 _LEFT_OUT = r"\W+(?:\w+\W+){0,2}?"
 
 Stems = tuple[str, ...]
+
+
+def spaced(folded: str) -> bytes:
+    """Letters and digits at their offsets, with spaces between. Bytes split several times as fast as a pattern."""
+    return folded.encode("ascii", "replace").translate(_SPACED)
 
 
 def stems(phrase: str) -> Stems:
