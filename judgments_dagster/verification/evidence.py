@@ -6,10 +6,10 @@ from functools import cached_property
 
 from judgments_dagster.citations import Citation, Source
 from judgments_dagster.citations.consolidated import SHARED_NAMES, consolidated_act
+from judgments_dagster.citations.misreadings import mend
 from judgments_dagster.citations.model import Speaker
 from judgments_dagster.citations.numbering import pattern
 from judgments_dagster.citations.provisions import ordinal_before, parse_provisions
-from judgments_dagster.citations.scan import mend
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.speakers import Speakers, attribute
 from judgments_dagster.text.folding import fold, unaccent

@@ -145,10 +145,7 @@ class Aligner:
 
 def _bounds(evidence: Evidence) -> Iterator[int]:
     text = evidence.text
-    bounds = {
-        *sentence_bounds(evidence.without_furniture, 0, len(text), evidence.citations),
-        *evidence.judgment.sections,
-    }
+    bounds = {0, *evidence.speakers.bounds, len(text)}
     for start, end in pairwise(sorted(bounds)):
         yield start
         while end - start > _LONGEST_SENTENCE:
