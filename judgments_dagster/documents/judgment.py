@@ -1,7 +1,7 @@
 """A judgment's clean text with its structure, and what it says of its own case."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from judgments_dagster.documents.cassazione import Heading, read_heading, read_subject_line
 from judgments_dagster.documents.courts import CASSAZIONE
@@ -17,12 +17,6 @@ from judgments_dagster.documents.sides import Side
 from judgments_dagster.text.folding import fold
 
 _TITLE_WITHIN, _LONGEST_RULING = 300, 4000  # characters
-
-
-class Parties(NamedTuple):
-    is_appeal: bool
-    brought_by: Side
-    contested_acts: list[str]
 
 
 @dataclass(frozen=True)
@@ -44,10 +38,6 @@ class Judgment:
     in_part: bool = False  # they were quashed only in part
     only_ends_case: bool = False  # a decree that decides no issue
     principles: list[tuple[int, int]] = field(default_factory=list)  # each "principio di diritto" that it states
-
-    @property
-    def parties(self) -> Parties:
-        return Parties(self.degree != 1, self.brought_by, list(self.contested_acts))
 
     def facts(self) -> dict[str, Any]:
         """All but the text, as the store keeps it. The unknown is left out, but for the outcome."""

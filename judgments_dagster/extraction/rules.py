@@ -9,7 +9,8 @@ from judgments_dagster.citations.resolve import GENERIC_TYPES
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.sections import strip_heading
 from judgments_dagster.documents.sentences import Sentence, split_sentences
-from judgments_dagster.documents.sides import Side, opponent
+from judgments_dagster.documents.speakers import Speakers
+from judgments_dagster.extraction.decisions import decide
 from judgments_dagster.extraction.subjects import MERITS, Subject, subject_of, subjects_named, word_question
 from judgments_dagster.issues import RULES, Cited, Extraction, Issue, Reference
 from judgments_dagster.text.folding import fold, unaccent
@@ -33,26 +34,17 @@ _CONCLUDES = re.compile(r"\b(?:dunque|pertanto|quindi|percio|consegu)")
 _COSTS = re.compile(
     r"\bspese\b.{0,80}(?:soccomben|compens|liquid|giudizio|lite\b)|(?:soccomben|compens|nulla).{0,80}\bspese\b"
 )
-_BY_A_PARTY = re.compile(
-    r"(?:ricorrent|appellant|contribuent|resistent|ufficio|agenzia|societa|comune)\w*,? (?:\w+ ){0,2}(?:lament"
-    r"|eccep|deduc|dedott|sost(?:ien|en)|invoc|censur|si duole|denunc)"
-)
-_DECIDES = re.compile(
-    r"(?P<fails>infondat|rigett|resping|respint|disatte[sn]|inammissibil|priv[oaie] di (?:pregio|fondamento)"
-    r"|non (?:\w+ ){0,3}(?:accol|accogli|fondat|condivi|pregio)|non coglie)|(?P<holds>\bfondat[oaie]\b(?! su)"
-    r"|accolt[oaie]\b|accogli)"
-)
-_OFFICES_PLEA = re.compile(
-    r"(?:sollevat|formulat|propost|avanzat)\w (?:\w+ ){0,3}(?:ufficio|agenzia|resistente|appellat|comune)"
-    r"|(?:eccezione|tesi) (?:\w+ ){0,2}(?:inammissibilita|dell.(?:agenzia|ufficio))"
-)
+_DISPOSES = re.compile(r"accogli|rigett|resping|dichiar|conferm|annull|riform|rinvi|estin|cassa\b")
+_NUMBERING = re.compile(r"^[-–(\s]*\d{1,2}(?:\.\d{1,2}){0,3}[-–.)\s]+(?=[A-ZÈ])")
 _WORD = re.compile(r"[a-z]{5,}")
 _SHORTEST_GROUND = 150  # characters; "Il ricorso è infondato." only announces what follows
 _REASONING, _QUOTE = 1500, 450
 
 
 def extract_by_rules(judgment: Judgment, citations: list[Citation]) -> Extraction:
-    text, sections = judgment.text, judgment.sections
+    if judgment.only_ends_case:
+        return Extraction(extractor=RULES, issues=[])
+    text, sections, speakers = judgment.text, judgment.sections, Speakers(judgment, citations)
 
     def sentences(start: int, end: int) -> list[Sentence]:
         return split_sentences(text, end - len(strip_heading(text[start:end])), end, citations)
@@ -63,37 +55,51 @@ def extract_by_rules(judgment: Judgment, citations: list[Citation]) -> Extractio
         for sentence in sentences(sections.reasons, sections.ruling)
         if len(sentence.quote) > 400 or not _COSTS.search(sentence.folded)
     ]
-    outcome, parties = judgment.outcome, judgment.parties
-    case = unaccent(fold(" ".join([*parties.contested_acts, text[sections.facts : sections.facts + 2500]])))
+    courts_own = {sentence for sentence in reasons if speakers.at((sentence.start + sentence.end) // 2) == "court"}
+    if not facts:
+        told = next((place for place, sentence in enumerate(reasons) if sentence in courts_own), 0)
+        facts, reasons = reasons[:told], reasons[told:]
+    ruling = [sentence for sentence in sentences(sections.ruling, len(text)) if _DISPOSES.search(sentence.folded)]
+    case = unaccent(fold(" ".join([*judgment.contested_acts, text[sections.facts : sections.facts + 2500]])))
     issues = []
-    grounds, ruling = _grounds(reasons), next(iter(sentences(sections.ruling, len(text))), None)
+    grounds = _grounds(reasons, courts_own)
     for number, (subject, ground) in enumerate(grounds, 1):
-        deciding, side = _decision(ground, parties.brought_by, outcome)
+        own = [sentence for sentence in ground if sentence in courts_own]
+        is_only = len(grounds) == 1
+        deciding, winner = decide(judgment, ground, own, is_only=is_only, on_penalties=subject.title == "Sanzioni")
+        deciding = deciding or next(iter(ruling or own[-1:]), None)
+        conclusion = _shorten(_NUMBERING.sub("", deciding.quote), 2 * _QUOTE) if deciding else ""
         related = _most_related(facts, ground, 3)
-        conclusion = _shorten((deciding or (ruling if len(grounds) == 1 and ruling else ground[-1])).quote)
-        gist = [*_most_related(facts, ground, 1), *_most_related(ground, [*ground, *related], 2)]
+        gist = [*_most_related(facts, ground, 1), *_most_related(own, [*ground, *related], 2)]
         issues.append(
             Issue(
                 id=f"Q{number}",
                 title=subject.title,
                 text=word_question(subject, case),
                 outcome=conclusion,
-                in_favour_of=side,
+                in_favour_of=winner if deciding else "other",
                 facts=[_shorten(fact.quote) for fact in related],
-                references=_references(ground, citations),
-                reasoning=_reasoning(ground),
-                summary=" ".join(dict.fromkeys([*(_shorten(sentence.quote) for sentence in gist), conclusion])),
+                references=_references(own, citations),
+                reasoning=_reasoning(own),
+                summary=" ".join(dict.fromkeys([*(_shorten(sentence.quote) for sentence in gist), conclusion])).strip(),
+                role="main" if is_only else None,
             )
         )
     return Extraction(extractor=RULES, issues=issues)
 
 
-def _grounds(sentences: list[Sentence]) -> list[tuple[Subject, list[Sentence]]]:
+def _grounds(sentences: list[Sentence], courts_own: set[Sentence]) -> list[tuple[Subject, list[Sentence]]]:
     passages: list[list[Sentence]] = []
+    is_answered = True
     for sentence in sentences:
-        if not passages or _opens_ground(sentence, passages[-1]):
+        # A plea that is only restated waits for its answer, which may come after the next plea.
+        if not passages or (is_answered and _opens_ground(sentence, passages[-1])):
             passages.append([])
+            is_answered = False
         passages[-1].append(sentence)
+        is_answered = is_answered or sentence in courts_own
+    if not is_answered and len(passages) > 1:
+        passages[-2:] = [passages[-2] + passages[-1]]
     # A passage on no known subject, or on one already met, belongs to that earlier ground.
     grounds: dict[Subject, list[Sentence]] = {}
     current = MERITS
@@ -123,17 +129,6 @@ def _opens_ground(sentence: Sentence, passage: list[Sentence]) -> bool:
     )
 
 
-def _decision(ground: list[Sentence], brought_by: Side, outcome: Side) -> tuple[Sentence | None, Side]:
-    """The sentence that decides a ground, and whom it favours. Without one, the ground goes with the ruling."""
-    for sentence in (*ground[:2], *reversed(ground[2:])):
-        if not _BY_A_PARTY.search(sentence.folded) and (verb := _DECIDES.search(sentence.folded)):
-            claimant = opponent(brought_by) if _OFFICES_PLEA.search(ground[0].folded) else brought_by
-            side = claimant if verb["holds"] else opponent(claimant)
-            # Whoever loses outright has won none of their own pleas.
-            return sentence, outcome if verb["holds"] and outcome == opponent(claimant) else side
-    return None, outcome
-
-
 def _most_related(candidates: list[Sentence], to: list[Sentence], count: int) -> list[Sentence]:
     """Those that share the most recurring words with other sentences, in the order of the text."""
     words = {sentence: {word[:6] for word in _WORD.findall(sentence.folded)} for sentence in (*candidates, *to)}
@@ -155,9 +150,8 @@ def _references(ground: list[Sentence], citations: list[Citation]) -> list[Refer
             for c in citations
             if sentence.start <= c.start < sentence.end and c.role == "authority" and c.source.type not in GENERIC_TYPES
         ]
-        if cited and not _BY_A_PARTY.search(sentence.folded):
-            for citation in cited:
-                found.setdefault(str(citation), (citation, sentence))
+        for citation in cited:
+            found.setdefault(str(citation), (citation, sentence))
     narrowed = {
         (c.source.number, c.source.year, c.provision[:depth])
         for c, _ in found.values()

@@ -1,0 +1,202 @@
+"""Finds the sentence that decides a ground, and names its winner where that sentence and the ruling agree."""
+
+import re
+from typing import NamedTuple
+
+from judgments_dagster.documents.judgment import Judgment
+from judgments_dagster.documents.parties import PARTY, side_of
+from judgments_dagster.documents.sentences import Sentence
+from judgments_dagster.documents.sides import Side, opponent
+from judgments_dagster.text.folding import fold
+
+# On folded text without accents. A verdict is in the present: "ha accolto" tells what another court did.
+_MUST = r"(?:va|vanno|e|sono|viene|vengono|essere|ritenersi)\b[^.;]{0,25}?(?<!stat[oaie] )"
+_VERDICT = re.compile(
+    rf"""\b(?:
+        (?P<fails>infondat(?:[oaie]|ezza)|inammissibil[ei]|{_MUST.replace(" ", "[ ]")}(?:rigettat|respint|disattes)[oaie]
+            | (?:priv|destituit)[oaie][ ](?:\w+[ ])?di[ ](?:\w+[ ])?(?:pregio|fondamento) | (?:il|al)[ ]rigetto
+            | rigett(?:a|are|arsi) | reiett[oa] | resping(?:e|ere|ersi) | disattendersi)
+        | (?P<holds>fondat[oaie](?![ ](?:\w+[ ])?(?:su|sul\w*|sui|sugli)\b|[ ](?:pericolo|timore|dubbio|possibilita|probabilita)) | {_MUST.replace(" ", "[ ]")}accolt[oaie]
+            | (?:merit\w+|trova\w*|suscettibil\w)[ ](?:\w+[ ]){{0,2}}accoglimento | l.accoglimento | accogli(?:e|ere|ersi|bile)
+            | cogli\w+[ ]nel[ ]segno | ha(?:nno)?[ ](?:\w+[ ])?pregio)
+    )\b""",
+    re.VERBOSE,
+)
+# "non può che ritenere fondata" denies nothing.
+_DENIED = re.compile(
+    r"\b(?:non|ne|neppure|nemmeno|nessun\w?)\b(?!,? (?:\w+,? ){1,3}?che\b| (?:consegue|deriva|discende))[^.;:]{0,45}\Z"
+)
+_SUPPOSED = re.compile(
+    r"\b(?:se|qualora|ove|laddove|quand'anche|chie[ds]\w+|conclu(?:de|deva|so) per|insist\w+|in caso d\w+|ha(?:nno)?|avere?|aveva\w*"
+    r"|ritenendo\w*|dichiarando\w*)\b[^.;:]{0,50}\Z|\b(?:nel|avverso|contro) \Z"
+)
+_PLEA = re.compile(
+    r"\b(?:(?P<whole>ricors[oi]|appell[oi]|gravame|impugnazione)|(?P<ground>motiv[oi]|censur[ae]|mezzo)"
+    r"|(?P<objection>eccezion[ei]|doglianz[ae]|tesi|assunto|istanza|domand[ae]|richiesta|questione|argomentazion[ei]"
+    r"|contestazion[ei]|richieste|considerazioni|vizio)|(?P<claim>pretesa|ripres[ae]|riliev[oi]|recupero|accertamento))\b"
+)
+_OWNER = re.compile(
+    rf"(?:(?!avverso|contro |confronti|motivazione|notific|operato)[^.;]){{0,70}}?\bd[aei]\w{{0,3}}\W{{1,2}}(?:parte (?:d\w+\W+)?)?"
+    rf"(?:{PARTY}|(?P<own>ricorrent[ei]|appellant[ei])|(?P<against>resistent[ei]|appellat[oaie]|controricorrent[ei]))"
+)
+_BARS_THE_CASE = re.compile(r"inammissibilita|improcedibilita|giurisdizione|tardivita|incompetenza|legittimazione")
+_FAULTS_THE_ACT = re.compile(r"prescrizion|decadenz|notific|motivazione|sottoscrizion|contraddittorio|illegittimita")
+_PARTLY = re.compile(
+    r"parzial|\bin parte\b|\bsolo\b|\bsoltanto\b|limitatamente|nei limiti|\bsalvo\b|\btranne\b|eccezion fatta"
+)
+_ON_THE_ACT = re.compile(
+    r"\b(?:avvis[oi]|att[oi]|cartell[ae]|accertamento|sanzioni|operato)\b[^.;]{0,60}?\b(?:va|vanno|e|sono|essere|ritenersi"
+    r"|appare|risulta)\b,? (?:\w+,? ){0,2}?(?:(?P<falls>annullat|illegittim|ridott|ridetermina|disapplicat)|legittim|confermat)"
+)
+_ONLY_PENALTIES = re.compile(
+    r"(?:riduc|ridetermin|annull|limitatamente|disapplic|non dovut|esclu)(?:(?!impost|avviso|reddit|ricav)[^.;]){0,50}sanzion"
+    r"|sanzioni[^.;]{0,30}(?:non dovute|ridott|al minimo)"
+)
+_OTHER_RELIEF = re.compile(r"impost[ae]|imponibil|reddit|ricav|cost[oi]\b|riliev|ripres|valore")
+_FINDING = re.compile(
+    rf"(?<!dell.)(?<!del )(?<!della )(?<!dall.)(?<!dal )(?<!dalla )(?<!all.)(?<!al )(?<!alla )(?:{PARTY}|ricorrente),? (?:\w+,? ){{0,3}}?"
+    r"(?:(?P<fails>non ha(?:nno)? (?:\w+ )?(?:fornito|provato|dimostrato|assolto))|ha (?:correttamente|legittimamente))"
+    r"|(?:sentenza|decisione)[^.;]{0,40}? (?:va|deve essere|merita),? (?:\w+,? )?(?:(?P<stands>conferma)|(?P<falls>riforma|cassat))"
+)
+_LEADS_TO_SUBJECT = re.compile(
+    r"(?:[, ]+(?:e|sono|appa\w+|risulta\w*|anche|poi|infine|invece|altresi|pertanto|quindi|dunque|tal[ei]|l[aeo]?|il?|gli|\w+t[aoei]|prim[oa]|second[oa]|terz[oa]|ultim[oa]|ulteriore)\b)*\W+"
+)
+_REPORTS = re.compile(
+    r"(?:prime cure|prim[oi] giudic[ei]|provinciale|regionale|c\.?t\.?[pr]\b)[^.;]{0,80}\bha(?:nno)? (?:\w+ )?(?:ritenuto|motivato|affermato)"
+)
+_NARRATES = re.compile(
+    r"^\W*con (?:la )?sentenza|\b(?:costituiva|chiedeva|eccepiva|deduceva|sosteneva|impugnava)|rebbe(?:ro)?\b"
+)
+_CONCLUDES = re.compile(r"\b(?:dunque|pertanto|quindi|percio|consegu|in conclusione)")
+_QUOTES = re.compile(r"^\W*[«“\"]|\bcass(?:\.|azione)|\bin tema di\b")
+_SHORT_VERDICT, _NEAR = 250, 160  # characters
+
+
+class Decision(NamedTuple):
+    sentence: Sentence | None
+    winner: Side
+
+
+class _Verdict(NamedTuple):
+    sentence: Sentence
+    favours: Side | None  # None if it is not known whose plea it is, and `other` if it holds in part
+    is_on_the_whole: bool  # "Il ricorso è fondato" says nothing of one ground among several
+    is_plain: bool = False  # it is what its sentence is about
+
+
+def decide(
+    judgment: Judgment, ground: list[Sentence], own: list[Sentence], *, is_only: bool, on_penalties: bool
+) -> Decision:
+    """`own` are the sentences of the ground that the court itself speaks. With no sentence, the ruling decides."""
+    verdicts = [verdict for sentence in own if (verdict := _verdict(sentence, ground, judgment))]
+    # "Il motivo è infondato" outweighs a word that is dropped in the middle of an argument.
+    verdicts = [verdict for verdict in verdicts if verdict.is_plain] or verdicts
+    expected = _by_the_ruling(judgment, on_penalties=on_penalties)
+    specific = [verdict for verdict in verdicts if not verdict.is_on_the_whole]
+    if is_only and not any(verdict.favours == opponent(expected) for verdict in specific):
+        agreeing = [verdict for verdict in verdicts if verdict.favours == expected]
+        if agreeing or not verdicts:
+            return Decision(agreeing[0].sentence if agreeing else None, judgment.outcome)
+    # A claim that fails as a whole fails on each ground. One that holds does so on the last.
+    lost = opponent(judgment.brought_by)
+    on_the_whole = [v for v in verdicts if v.favours == lost or v.sentence in own[len(own) // 2 :]]
+    findings = [finding for sentence in reversed(own) if (finding := _finding(sentence, judgment.brought_by))]
+    if counting := specific or on_the_whole or findings:
+        known = [verdict for verdict in counting if verdict.favours]
+        agrees = {verdict.favours for verdict in known} == {expected}
+        return Decision((known or counting)[0].sentence, expected if agrees else "other")
+    conclusions = [sentence for sentence in own[-2:] if _CONCLUDES.search(sentence.folded, 0, _NEAR // 2)]
+    return Decision(next(iter([*conclusions[-1:], *(verdict.sentence for verdict in verdicts)]), None), "other")
+
+
+def _by_the_ruling(judgment: Judgment, *, on_penalties: bool) -> Side:
+    """A split ruling tells who won an issue only if all that it grants is on the penalties."""
+    if judgment.outcome != "other" or judgment.result in ("ended", "referred"):
+        return judgment.outcome
+    granted = re.split(
+        r"\b(?:conferm|spese|condann|compens)", " ".join(fold(judgment.text[judgment.sections.ruling :]).split())
+    )[0]
+    if _ONLY_PENALTIES.search(granted) and not _OTHER_RELIEF.search(granted):
+        return "taxpayer" if on_penalties else "tax_authority"
+    return "other"
+
+
+def _verdict(sentence: Sentence, ground: list[Sentence], judgment: Judgment) -> _Verdict | None:
+    text = sentence.folded
+    if len(text) > _SHORT_VERDICT and _QUOTES.search(text):
+        return None
+    if (reported := _REPORTS.search(text)) and reported.start() < _NEAR // 2 and len(text) > _SHORT_VERDICT:
+        return None
+    if _NARRATES.search(text, 0, _NEAR // 2):
+        return None
+    for found in _VERDICT.finditer(text):
+        before = text[max(0, found.start() - _NEAR) : found.start()]
+        plea = _plea(text, found)
+        if _SUPPOSED.search(_DENIED.sub("", before)) or not (plea or len(text) < _SHORT_VERDICT):
+            continue
+        claimant = _claimant(plea, sentence, ground, judgment)
+        holds = bool(found["holds"]) != bool(_DENIED.search(before) or " non " in found[0])
+        favours = None if claimant == "other" else claimant if holds else opponent(claimant)
+        favours = "other" if holds and _PARTLY.search(text, max(0, found.start() - 40), found.end() + 40) else favours
+        return _Verdict(sentence, favours, bool(plea and plea["whole"]), is_plain=bool(plea) and found.start() < _NEAR)
+    if (
+        (found := _ON_THE_ACT.search(text))
+        and not _SUPPOSED.search(text, 0, found.start())
+        and len(text) < 2 * _SHORT_VERDICT
+    ):
+        falls = bool(found["falls"]) != bool(re.search(r"\bnon\b(?! puo che)", found[0]))
+        return _Verdict(sentence, "taxpayer" if falls else "tax_authority", is_on_the_whole="sanzioni" not in found[0])
+    return None
+
+
+def _plea(text: str, verdict: re.Match[str]) -> re.Match[str] | None:
+    """What the verdict is on: the head of "il primo motivo di ricorso", before it or else after it."""
+    start = max(0, verdict.start() - _NEAR, text.rfind(";", 0, verdict.start()))
+    after = _PLEA.search(text, verdict.end(), verdict.end() + _NEAR // 2)
+    is_inverted = after and _LEADS_TO_SUBJECT.fullmatch(text, verdict.end(), after.start())
+    return after if is_inverted else _PLEA.search(text, start, verdict.start()) or after
+
+
+def _finding(sentence: Sentence, brought_by: Side) -> _Verdict | None:
+    """Short of a verdict: a party has not proved its case or has acted rightly, or the decision below stands or falls."""
+    found = _FINDING.search(sentence.folded)
+    if not found or _QUOTES.search(sentence.folded) or _SUPPOSED.search(sentence.folded, 0, found.start()):
+        return None
+    if _DENIED.search(sentence.folded, 0, found.start()) or _PARTLY.search(sentence.folded):
+        return None
+    if found["stands"] or found["falls"]:
+        return _Verdict(sentence, brought_by if found["falls"] else opponent(brought_by), is_on_the_whole=False)
+    party = side_of(found) if found["office"] or found["taxpayer"] else "taxpayer"
+    return _Verdict(sentence, opponent(party) if found["fails"] else party, is_on_the_whole=False)
+
+
+def _claimant(plea: re.Match[str] | None, sentence: Sentence, ground: list[Sentence], judgment: Judgment) -> Side:
+    """Whose plea it is."""
+    brought_by = judgment.brought_by
+    if not plea:
+        earlier = ground[max(0, ground.index(sentence) - 1)]
+        found = _PLEA.search(earlier.folded) if earlier is not sentence else None
+        return _claimant(found, earlier, ground, judgment) if found else "other"
+    about = plea.string[plea.start() : plea.end() + _NEAR // 2]
+    if plea["claim"]:
+        return "other" if plea[0].startswith("riliev") else "tax_authority"
+    if "incidental" in about:
+        return opponent(brought_by)
+    if owner := _OWNER.match(plea.string, plea.end()):
+        if owner["own"]:
+            return "taxpayer" if judgment.degree != 3 and owner["own"].startswith("ric") else brought_by
+        return opponent(brought_by) if owner["against"] else side_of(owner)
+    if plea["whole"]:
+        return (
+            "taxpayer"
+            if judgment.degree == 2 and re.search(r"introduttivo|originario|primo grado", about)
+            else brought_by
+        )
+    opening = f"{about} {ground[0].folded[: 2 * _NEAR]}"
+    if plea["ground"]:
+        return "other" if "incidental" in opening else brought_by
+    if _BARS_THE_CASE.search(opening):
+        return opponent(brought_by) if re.search(r"inammissibilita del(?: ricorso|l.appello)", opening) else "other"
+    if judgment.degree == 1 or _FAULTS_THE_ACT.search(opening) and plea[0].startswith("eccez"):
+        return "taxpayer"
+    return brought_by if plea[0].startswith("doglianz") else "other"
