@@ -10,8 +10,9 @@ from judgments_dagster.privacy.codes import find_codes
 from judgments_dagster.privacy.details import find_details
 from judgments_dagster.privacy.mentions import Mentions
 from judgments_dagster.privacy.patterns import Span
-from judgments_dagster.privacy.persons import find_persons
+from judgments_dagster.privacy.persons import find_persons, merged
 from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.text.typography import plain_letters
 
 _PADDED = re.compile(r"(\[[A-Z]{1,2}\])(?:\n?\*)*")
 _HIDDEN = re.compile(r"[^\n]")
@@ -74,11 +75,13 @@ class Masker:
 UNMASKED = Masker(is_on=False)
 
 
-def find_masker(text: str, *, masked: bool = True) -> Masker:
-    """From a judgment's whole text, cover included."""
+def find_masker(text: str, *, earlier: str = "", masked: bool = True) -> Masker:
+    """From a judgment's whole text, cover included, and perhaps from an earlier version of it too."""
     if not masked:
         return UNMASKED
-    return Masker(";".join(map(" ".join, find_persons(text, unaccent(fold(text))))))
+    versions = [plain_letters(version) for version in (text, earlier) if version]
+    persons = merged([person for version in versions for person in find_persons(version, unaccent(fold(version)))])
+    return Masker(";".join(map(" ".join, persons)))
 
 
 def without_padding(masked: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from judgments_dagster.privacy import cues
 from judgments_dagster.privacy.patterns import Pattern, occurrences, words_after, words_before
@@ -12,7 +13,7 @@ from judgments_dagster.privacy.slips import SHORTEST, is_slip
 from judgments_dagster.privacy.vocabulary import vocabulary
 
 # "RossiMario" is two words, and "R0ssi" one.
-_CAPITALIZED = Pattern(r"[A-ZÀ-ÝĀ-ž](?:[a-zß-ÿĀ-ž\d]+|[A-ZÀ-ÝĀ-ž\d]*)")
+_CAPITALIZED = Pattern(r"[A-ZÀ-ÝĀ-ž](?:[a-zß-ÿĀ-žﬀ-ﬄ\d]+|[A-ZÀ-ÝĀ-ž\d]*)")
 _NEXT_PIECE = re.compile(r"[-\xad\ufffe]?\s*([^\W_]+)")
 _BETWEEN_WORDS = re.compile(r"[\s'-]*(?:(?:d[aei]\w{0,3}|l[aeio]|d|v[ao]n)[\s']+)?")
 _WORD_BEFORE = re.compile(r"([^\W\d_]+)(?:'|\s+)$")
@@ -59,7 +60,7 @@ class Mentions:
                     found[start] = start + len(word), word
         for capitalized in _CAPITALIZED.finditer(text):
             start, end = capitalized.span()
-            written = folded[start:end]
+            written = normalize("NFKC", folded[start:end])  # "Raﬀa"
             if written in self._beginnings and (whole := self._mended(written, folded, end)):
                 found[start] = whole
             elif start not in found and (name := self._meant(written)):

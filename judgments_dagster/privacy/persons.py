@@ -14,7 +14,7 @@ Person = tuple[str, ...]
 
 _CAPITAL = "A-ZÀ-ÝĀ-ž"
 # After the capital: perhaps hyphenated at a line's end, and no placeholder such as "Ricorrente_1".
-_REST = r"[A-Za-zÀ-ÖØ-öø-ž\u0300\u0301]*+(?:[-\xad][^\S\n]*\n\s*[a-zà-ÿ]++|\xad[a-zà-ÿ]++)?+(?!\w)"
+_REST = r"[A-Za-zÀ-ÖØ-öø-ž]*+(?:-[^\S\n]*\n\s*[a-zà-ÿ]++)?+(?!\w)"
 _WORD = Pattern(rf"[{_CAPITAL}]{_REST}")
 _CAPITALIZED = Pattern(rf"[{_CAPITAL}](?<!\w.){_REST}(?:(?:['’]\s?|-|[^\S\n]*+\n?[^\S\n]*+)[{_CAPITAL}]{_REST})*")
 _NEXT_IN_LIST = Pattern(r"(?:\s*\([^()]{0,60}\))?\s*(?:,|;|,?\s*\bed?\b)\s*$")
@@ -54,7 +54,7 @@ def find_persons(text: str, folded: str) -> list[Person]:
     private = [name for name in found if not any(len(judge.intersection(name)) == len(name) > 1 for judge in judges)]
     return [
         tuple(word.capitalize() if _is_a_common_word(word, text) else word for word in person)
-        for person in _merged(private)
+        for person in merged(private)
     ]
 
 
@@ -166,7 +166,7 @@ def _is_private(name: Person, before: str, after: str, *, is_next: bool, is_on_c
     return is_described or is_listed or known.in_place_names.isdisjoint(words)
 
 
-def _merged(names: list[Person]) -> list[Person]:
+def merged(names: list[Person]) -> list[Person]:
     """A name that is part of another, give or take a slip, is the same person."""
     persons: list[Person] = []
     for name in names:

@@ -6,6 +6,7 @@ from judgments_dagster.privacy import UNMASKED, Masker, find_masker
 from judgments_dagster.store.rows import Work
 
 # Of `extractions e`, as text. A row that an earlier release wrote has no masker yet, so the text stands in for it.
+# Issues that were made from an earlier version may name whom only that one does.
 MASKER = """(select cast(json_build_object('record', mt.data ->> 'masker',
         'text', case when mt.data ->> 'masker' is null or md.id <> e.document_id then md.text end,
         'earlier', case when md.id <> e.document_id then (select text from documents where id = e.document_id) end
@@ -18,7 +19,9 @@ def masker_of(stored: str, *, masked: bool = True) -> Masker:
     if not masked:
         return UNMASKED
     known = from_json(stored)
-    return Masker(known["record"]) if known["text"] is None else find_masker(known["text"])
+    if known["text"] is None:
+        return Masker(known["record"])
+    return find_masker(known["text"], earlier=known["earlier"] or "")
 
 
 def text_masker(work: Work, *, masked: bool = True) -> Masker:

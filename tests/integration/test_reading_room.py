@@ -22,7 +22,7 @@ def room(site, provider, examples):
         for issue in reply.get("questioni", ()):
             issue["testo"], issue["titolo"] = f"Se sia valida la notifica {MARKUP}.", MARKUP
         for issue in reply.get("questioni", [reply]):
-            issue.get("altre_fonti", []).append({"tipo": "principio", "fonte": f"principio {MARKUP}", "motivo": MARKUP})
+            issue.get("altre_fonti", []).append({"tipo": "principio", "fonte": "principio <img src=x alt=timbro>", "motivo": MARKUP})
         return completion(body, json.dumps(reply))
 
     provider.script = script

@@ -86,6 +86,18 @@ def test_a_shared_surname_names_neither_of_its_bearers():
     assert masker.prose("Zanolla Anna, Zanolla Aldo, la Zanolla") == "[B], [A], la *******"
 
 
+def test_a_text_file_s_ligatures_soft_hyphens_and_loose_accents():
+    text = "Il sig. Gra\ufb00agna, la sig.ra Za\xadnolla e il sig. Munafo\u0300\r\n"
+    masker = find_masker(text)
+    assert masker.prose(text).startswith("Il sig. [A], la sig.ra [B] e il sig. [C]")
+    assert masker.prose("Graffagna, Zanolla e Munafò") == "[A], [B] e [C]"
+
+
+def test_whom_only_an_earlier_version_names():
+    masker = find_masker("Ricorrente_1 e l'avv. Neri", earlier="Il sig. Zanolla e l'avv. Neri")
+    assert masker.prose("Zanolla e Neri") == "[B] e [A]"
+
+
 def test_a_search_for_a_person_is_told_from_others():
     masker = find_masker(COVER)
     assert [masker.only_personal(query) for query in ("ettore brambati", "Brambati IMU", "IMU")] == [True, False, False]
