@@ -21,6 +21,7 @@ def run_and_summarize(
     work: Callable[["Corpus", "Progress"], "RunSummary"], *, as_json: bool, out: Path | None = None
 ) -> None:
     from judgments_dagster.operations.summary import RunCutShort
+    from judgments_dagster.store.batches import requests_out
 
     stop = None
     with running() as (corpus, progress):
@@ -28,6 +29,9 @@ def run_and_summarize(
             summary = work(corpus, progress)
         except RunCutShort as error:
             summary, stop = error.summary, error
+        out_in_batches = requests_out(corpus.store) if summary.waiting and summary.out else None
+    if out_in_batches:
+        warn(str(out_in_batches))
     name_failures(summary.failed)
     for path, why in summary.passed_over_files:
         name_passed_over(path, why)
@@ -88,10 +92,13 @@ def _advice(summary: "RunSummary", settings: "Settings") -> Iterator[str]:
     if summary.extractor == RULES and summary.judgments > sum(summary.left_in_place.values()):
         yield "No model is set, so new judgments got the rule extractor, which only quotes."
         yield "For a model's issues, set JUDGMENTS_MODEL=deepseek-flash and JUDGMENTS_API_KEY, and run this again."
-    if not (endpoint := endpoint_for(settings)) or summary.extractor != endpoint.model:
+    if (
+        not (endpoint := endpoint_for(settings))
+        or (summary.extractor or "").partition("+")[0] != endpoint.model.partition("+")[0]
+    ):
         return
     if summary.left_in_place:
-        yield f"To pay for issues by {endpoint.model} too, run this again with --refresh. The others stay stored."
+        yield f"To pay for issues by {summary.extractor} too, run this again with --refresh. The others stay stored."
     if not endpoint.price_is_known and summary.requests:
         fresh, _, output = endpoint.prices
         yield (

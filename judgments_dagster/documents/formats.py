@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 
+from judgments_dagster.documents.decoding import decode_exactly
 from judgments_dagster.errors import BadInput
 
 MAX_MARKUP_BYTES = 50 * 2**20  # of an RTF file, a web page, or the XML in a DOCX
@@ -67,8 +68,7 @@ def rtf_text(data: bytes) -> str:
     _check_markup(len(data))
     if not data.rstrip(b"\0 \r\n").endswith(b"}"):
         raise BadInput("the RTF file is truncated")
-    markup = data.decode("cp1252", errors="replace")
-    return str(rtf_to_text(markup, errors="replace"))  # type: ignore[no-untyped-call]
+    return str(rtf_to_text(decode_exactly(data.rstrip(b"\0")), errors="replace"))  # type: ignore[no-untyped-call]
 
 
 def is_web_page(text: str) -> bool:

@@ -4,6 +4,7 @@ A PDF loses these when it is read. A text file keeps them, so whatever quotes or
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from judgments_dagster.documents.stamps import find_stamps
 from judgments_dagster.text.furniture import furniture_spans
@@ -15,6 +16,7 @@ def without_furniture(text: str) -> str:
     return plain(Plain(text, [Edit(start, end, "") for start, end in _spans(text)]).text).text
 
 
+@lru_cache(maxsize=2)  # the sentences, the speakers and the filter each ask for the same judgment
 def blank_furniture(text: str) -> str:
     """The text with spaces for its furniture, so that its offsets hold."""
     return Plain(text, [Edit(start, end, " " * (end - start)) for start, end in _spans(text)]).text

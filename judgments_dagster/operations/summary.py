@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from judgments_dagster.errors import RunStopped
 from judgments_dagster.issues import IMPORTED, RULES
+from judgments_dagster.stages.catalogue import STAGES
 from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.stages.run import Report
 from judgments_dagster.store import figures
+from judgments_dagster.store.batches import requests_out
 from judgments_dagster.store.scope import Scope
 
 _CONFLICTS_SHOWN = 10
@@ -47,6 +49,7 @@ class RunSummary:
     left_in_place: dict[str, int]  # judgments whose current issues are not this run's extractor's, by whose they are
     from_earlier_version: int  # judgments whose text has been replaced since their issues were made
     conflicts: list[Conflict]
+    out: int  # requests that are out in batch files, in the whole store
     # Of this run alone.
     extractor: str | None  # None if it extracts nothing
     verdicts_changed: int
@@ -110,6 +113,7 @@ def summarize(pipeline: Pipeline, scope: Scope, *, written: int = 0, earlier: Se
         },
         from_earlier_version=sum(row.stale for row in extractors),
         conflicts=[Conflict(row.path, row.claims, row.stored_as) for row in conflicts],
+        out=requests_out(store).requests,
         extractor=extractor,
         verdicts_changed=reports["filtered_citations"].changes if "filtered_citations" in reports else 0,
         failures=sum(failure.times for failure in failed),
@@ -132,4 +136,8 @@ def _extractor_of(pipeline: Pipeline) -> str | None:
         return None
     if pipeline.imports:
         return IMPORTED
-    return pipeline.endpoint.model if pipeline.endpoint else RULES
+    if not pipeline.endpoint:
+        return RULES
+    # A researcher's own prompts make another extractor of the same model.
+    version = STAGES["issue_lists"].version(pipeline)
+    return pipeline.endpoint.model + (version if version.startswith("+") else "")
