@@ -92,10 +92,7 @@ def _advice(summary: "RunSummary", settings: "Settings") -> Iterator[str]:
     if summary.extractor == RULES and summary.judgments > sum(summary.left_in_place.values()):
         yield "No model is set, so new judgments got the rule extractor, which only quotes."
         yield "For a model's issues, set JUDGMENTS_MODEL=deepseek-flash and JUDGMENTS_API_KEY, and run this again."
-    if (
-        not (endpoint := endpoint_for(settings))
-        or (summary.extractor or "").partition("+")[0] != endpoint.model.partition("+")[0]
-    ):
+    if not (endpoint := endpoint_for(settings)) or not f"{summary.extractor}+".startswith(f"{endpoint.model}+"):
         return
     if summary.left_in_place:
         yield f"To pay for issues by {summary.extractor} too, run this again with --refresh. The others stay stored."

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from judgments_dagster.text.typography import respelt
+
 # It names the ruling, so it stays. The Cassazione's archive draws it last, after half a sentence.
 ARCHIVE_HEADER = re.compile(
     r"(?:Civile|Penale) (?:Ord|Sent|Decr)\. Sez\. +\w+ +Num\. +\d+ +Anno +\d{4}"
@@ -13,7 +15,7 @@ SIGNATURE = re.compile(r"Firmato Da:.{0,300}?Emesso Da:.{0,300}?Serial#: ?\w+")
 # One of the four lines of the Cassazione's stamp. It stands in the right margin, so nothing follows it on its line.
 REGISTRY_STAMP = re.compile(
     r"(?:Numero (?:registro generale|sezionale|di raccolta generale) +\d+/\d{4}|Data pubblicazione +\d\d/\d\d/\d{4})"
-    r"(?=[ \t\r]*$)",
+    r"(?=[ \t]*$)",
     re.MULTILINE,
 )
 _REGISTER = r"(?:(?:Ric\.?|[Nn]\.|R\.?G\.?N?\.?|RGN)[ ]*+){0,3}\d{1,6}/\d{2,4}(?:[ ]*+R\.?G\.?N?\.?)?"
@@ -35,10 +37,10 @@ _LINE = re.compile(
             | {FOOTER.pattern}(?:\s+\d{{1,3}})?
         )
         | [ ]{{20,}}+-?[ ]?\d{{1,3}}[ ]?-?  # centred
-    )(?=[ \t\r]*(?:\n|\Z))""",
+    )(?=[ \t]*(?:\n|\Z))""",
     re.VERBOSE,
 )
-_LONE_NUMBER = re.compile(r"\n[ \t\r]*+\n[ \t]*+(\d{1,3})(?=[ \t\r]*+\n[ \t\r]*+\n)")
+_LONE_NUMBER = re.compile(r"\n[ \t]*+\n[ \t]*+(\d{1,3})(?=[ \t]*+\n[ \t]*+\n)")
 _WANTS_A_NUMBER = re.compile(
     r"(?:\b(?:nn?|artt?|articolo|co|comm[ai]|numero|euro|sez|sezione)\W*|[/€]\s*)\Z", re.IGNORECASE
 )
@@ -46,6 +48,11 @@ _WANTS_A_NUMBER = re.compile(
 
 def furniture_spans(text: str) -> Iterator[tuple[int, int]]:
     """In no order, and they may overlap."""
+    letters = respelt(text)
+    return (letters.span(*span) for span in _spans(letters.text))
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
     for pattern, sign in ((WATERMARK, "copia non"), (SIGNATURE, "Serial#")):
         yield from (found.span() for found in (pattern.finditer(text) if sign in text else ()))
     if "Numero " in text or "Data pubblicazione " in text:

@@ -76,9 +76,13 @@ def plain(text: str) -> Plain:
     return Plain(text, [*_respellings(text), *Hyphens(text).joins()])
 
 
+def respelt(text: str) -> Plain:
+    """As `plain`, but with its broken words, for text whose lines are still to be told from page furniture."""
+    return Plain(text, _respellings(text))
+
+
 def plain_letters(text: str) -> str:
-    """For text whose lines are still to be told from page furniture."""
-    return Plain(text, _respellings(text)).text
+    return respelt(text).text
 
 
 def rare_characters(text: str) -> str:

@@ -25,6 +25,7 @@ def stamped(lines):
     "furniture",
     [
         f"      {WATERMARK}",
+        WATERMARK.replace("fi", "ﬁ"),
         "2 di 8",
         "\n4\n",
         "   Pag. 2 di 8",
