@@ -1,6 +1,7 @@
-"""The filter and search on ten copies of a store that benchmarks.scale left: python -m benchmarks.large_store HOME
+"""Search and the filter at 845,000 issues: python -m benchmarks.large_store HOME [search] [whitelist] [parser]
 
-The copies are made in SQL, without the files and replies, which neither the filter nor search reads.
+HOME is a store of any size that benchmarks.scale left. It is multiplied once, in SQL, without the files and replies.
+For `search` alone, the copies also go without texts and verdicts, and then the other two parts cannot use that store.
 """
 
 import json
@@ -8,50 +9,117 @@ import os
 import statistics
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from benchmarks.corpus import reference_data
 from benchmarks.measure import judgments
+from benchmarks.relevance import survey_questions
 from judgments_dagster import Corpus
 from judgments_dagster.evaluation.comparison import read_expert_lists
-from judgments_dagster.search.shares import update_word_shares
+from judgments_dagster.search.catalogue import Catalogue, join_catalogues
+from judgments_dagster.search.packing import pack_queue, read_catalogue, read_postings, write_segment
+from judgments_dagster.search.segments import MOST_ISSUES, merge_segments
+from judgments_dagster.store.database import run
 from judgments_dagster.verification.whitelist import BUILT_IN
 
-COPIES, STEP = 10, 1_000_000
+ISSUES, STEP = 845_000, 1_000_000
 _TABLES = (
-    "judgments documents extracted_text source_citations extractions extracted_issues filtered_citations "
-    "principle_claims search_index searchable_issues citation_network citation_edges"
+    "judgments documents extracted_text extractions extracted_issues filtered_citations search_index "
+    "citation_network citation_edges"
 )
+_FILTERS_OWN = " source_citations principle_claims"
 _SHIFTED = {key: f"{key} + copy * {STEP}" for key in ("id", "judgment_id", "document_id", "extraction_id")}
+# No copy passes for a serial one, so that a survey has to count them all.
+_DISTINCT = {"name": "name || '-' || copy", "sketch": "substr(sha512(sketch || int4send(copy)), 1, length(sketch))"}
+_THIN = {"text": "''", "verdicts": "'[]'"}
 _COLUMNS = """select attname from pg_attribute
     where attrelid = cast(:table as regclass) and attnum > 0 and not attisdropped order by attnum"""
 
 
-def multiply(store):
-    store.query("drop index searchable_issues_words_idx")
-    for table in _TABLES.split():
-        changed = _SHIFTED | {"name": "name || '-' || copy"}
+def multiply(store, *, thin):
+    pack_queue(store)
+    copies = round(ISSUES / store.query("select sum(issues) from search_segments")[0][0])
+    for table in (_TABLES + _FILTERS_OWN * (not thin)).split():
+        changed = _SHIFTED | _DISTINCT | (_THIN if thin else {})
         columns = ", ".join(changed.get(row.attname, row.attname) for row in store.query(_COLUMNS, table=table))
         store.query(
             f"""set local session_replication_role = replica; insert into {table} overriding system value
-            select {columns} from generate_series(1, {COPIES - 1}) copy, {table}"""
+            select {columns} from generate_series(1, {copies - 1}) copy, {table} order by copy"""
         )
-    store.query("set local maintenance_work_mem = '1GB'; create index on searchable_issues using gin (words); analyze")
-    update_word_shares(store)
+    with store.engine.begin() as connection:
+        for (segment,) in run(connection, "select id from search_segments"):
+            _multiply_segment(connection, segment, copies)
+    with store.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        connection.exec_driver_sql("vacuum analyze")
+
+
+def _multiply_segment(connection, segment, copies):
+    """Into full segments, as packing would leave them."""
+    (cards, names), rows = read_catalogue(connection, segment), read_postings(connection, segment)
+    together, merged = MOST_ISSUES // len(cards), {}
+    for first in range(1, copies, together):
+        own = []
+        for copy in range(first, min(copies, first + together)):
+            own.append(Catalogue(shifted := cards[cards["is_live"]], names))
+            shifted["extraction"] += copy * STEP
+            shifted["judgment"] += copy * STEP
+        if len(own) not in merged:
+            merged[len(own)] = merge_segments([(rows, cards["is_live"])] * len(own))
+        write_segment(connection, join_catalogues(own), merged[len(own)])
 
 
 def time_search(corpus):
     lists = read_expert_lists(reference_data() / "paper/expert_issues.csv").values()
     queries = [item.question for own in lists for items in own.values() for item in items]
     queries += ["notifica", "avviso di accertamento", "art. 7 l. 212/2000", "d.lgs. 546/92", "prescrizione cartella"]
-    for filters in ({}, {}, {"year": 2023, "court": "Napoli"}):
-        seconds = []
-        for query in queries:
-            started = time.perf_counter()
-            corpus.search(query, **filters)
-            seconds.append(1000 * (time.perf_counter() - started))
-        median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
-        print(f"search{' with filters' * bool(filters)}: median {median:.0f} ms, 95% under {slow:.0f} ms", flush=True)
+    questions = [row["question"] for row in survey_questions()]
+    sources = [*(source.source for source in corpus.most_cited(limit=4)), "d.lgs. 546/1992"]
+    _time(corpus, "the first search of a process", corpus.search, queries[:1])
+    for query in queries:
+        corpus.search(query)  # brings the index into the system's cache
+    _time(corpus, "search", corpus.search, queries)
+    _time(corpus, "search with filters", lambda query: corpus.search(query, year=2023, court="Napoli"), queries)
+    phrases = ['"avviso di accertamento"', '"onere della prova"', '"ristretta base" soci', '"in via preliminare"']
+    _time(corpus, "phrases", corpus.search, phrases)
+    _time(corpus, "listing by filters", lambda year: corpus.search(year=year, offset=100), [2022, 2023, None])
+    _time(corpus, "survey of a question", corpus.survey, questions)
+    _time(corpus, "survey of a source", corpus.survey, sources)
+    _time(corpus, "a source's use", corpus.source, sources)
+    _time(corpus, "the most cited", lambda _: corpus.most_cited(), [None])
+
+
+def _time(corpus, label, call, arguments):
+    walls, cpus = [], []
+    for argument in arguments:
+        server = _server_cpu(corpus)
+        wall, cpu = time.perf_counter(), time.process_time()
+        call(argument)
+        walls.append(time.perf_counter() - wall)
+        cpus.append((time.process_time() - cpu, max(0, _server_cpu(corpus) - server)))
+
+    def slow(seconds):
+        return 1000 * sorted(seconds)[round(0.95 * (len(seconds) - 1))]
+
+    own, server = (1000 * statistics.mean(column) for column in zip(*cpus, strict=True))
+    print(
+        f"{label} ({len(walls)}): median {1000 * statistics.median(walls):.0f} ms, 95% under {slow(walls):.0f} ms; "
+        f"CPU, 95% under {slow(list(map(sum, cpus))):.0f} ms, mean {own:.0f} here and {server:.0f} in the server; "
+        f"load {os.getloadavg()[0]:.1f}",
+        flush=True,
+    )
+
+
+def _server_cpu(corpus):
+    """With that of parallel workers, which have ended by now."""
+    server = psutil.Process(corpus.store.query("select pg_backend_pid()")[0][0]).parent()
+    seconds = sum(server.cpu_times()[2:4])
+    for (pid,) in corpus.store.query("select pid from pg_stat_activity where backend_type = 'client backend'"):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(psutil.Process(pid).cpu_times()[:2])
+    return seconds
 
 
 def time_refilter(label, home, whitelist):
@@ -71,12 +139,9 @@ if __name__ == "__main__":
     with Corpus.open(home) as corpus:
         store = corpus.store
         if not store.query(f"select 1 from judgments where id > {STEP} limit 1"):
-            multiply(store)
-        print(
-            *store.query("select (select count(*) from judgments), (select count(*) from searchable_issues)")[0],
-            "judgments and issues",
-            flush=True,
-        )
+            multiply(store, thin=parts == ["search"])
+        sizes = store.query("select (select count(*) from judgments), (select sum(issues) from search_segments)")[0]
+        print("{:,} judgments, {:,} issues".format(*sizes), flush=True)
         if "search" in parts:
             time_search(corpus)
         whitelist = home / "whitelist.json"

@@ -1,10 +1,90 @@
-"""Tells the issues that decide a question from those that only share words with it."""
+"""Tells the issues that decide a question from those that only share words with it.
 
+An issue's coverage is how much of the question it takes up, from 0 to 1. The closest issues then lend their own words
+and sources. Those decide the question that come near the closest on both counts, if that covers enough of it.
+"""
+
+from collections import Counter, defaultdict
+
+import numpy
+
+from judgments_dagster.privacy import UNMASKED
+from judgments_dagster.search.entries import entry_of
+from judgments_dagster.search.hits import load_hits
 from judgments_dagster.search.index import Index
-from judgments_dagster.search.ranking import Matches, score_matches
-from judgments_dagster.search.recognition import Request
+from judgments_dagster.search.ranking import Matches, best, matching, rarity, word_scores
+from judgments_dagster.search.reading import Word
+from judgments_dagster.search.recognition import Request, terms_of
+from judgments_dagster.search.segments import IN_BODY, IN_OUTCOME, IN_QUESTION, Array
+from judgments_dagster.search.words import asking_terms, terms_in
+
+_COUNT = 3 * IN_QUESTION + IN_OUTCOME + IN_BODY
+_TAKEN_UP = (_COUNT / (_COUNT + 1)).astype("f4")  # by an issue's use of a term
+_RELIED_ON = 0.8  # the same for a source
+_ASKING, _NAME = 0.25, 1.5  # the weights of a question's mere wording, and of a name from the table of synonyms
+_RAREST = 0.005  # no word weighs more than one that this share of the issues has
+_MOST_WORDS = 8  # the heaviest; a long question goes into particulars that no other case shares
+_ENOUGH = 0.39  # the coverage of the closest issue, below which none decides the question
+_NEAR = 0.57  # of the closest issue's score
+_CLOSEST, _AS_CLOSE = 8, 0.85
+_LENT_TERMS, _LENT_WEIGHT = 25, 0.35
 
 
 def deciding_issues(index: Index, request: Request) -> Matches:
-    matches = score_matches(index, request, index.shown)
-    return matches.where(matches.scores >= 0.6 * matches.scores.max(initial=0)) if request.words else matches
+    """For a source alone, all that rely on it."""
+    allowed = matching(index, request, index.shown)
+    if not request.words:
+        issues = numpy.flatnonzero(allowed)
+        return Matches(issues, numpy.ones(len(issues), "f4"))
+    coverage = _coverage(index, request) * allowed
+    if (most := coverage.max(initial=0)) < _ENOUGH:
+        return Matches(numpy.zeros(0, "i8"), coverage[:0])
+    issues = numpy.flatnonzero(coverage >= _NEAR * (1 - _LENT_WEIGHT) * most)
+    covering = Matches(issues, coverage[issues])
+    closest = best(index, covering.where(covering.scores >= _AS_CLOSE * most), _CLOSEST)
+    scores = covering.scores * (1 - _LENT_WEIGHT + _LENT_WEIGHT * _likeness(index, closest)[issues])
+    return Matches(issues, scores).where(scores >= _NEAR * scores.max())
+
+
+def _coverage(index: Index, request: Request) -> Array:
+    """A word that no issue has counts against them all."""
+
+    def weight(issues: int) -> float:
+        return rarity(index, max(issues, 2, _RAREST * index.count))
+
+    found = index.find(word.term for word in request.words)
+    weighed = [(_emphasis(word) * weight(len(own.issues)), own) for word, own in zip(request.words, found, strict=True)]
+    coverage, total = numpy.zeros(index.size, "f4"), 0.0
+    for share, own in sorted(weighed, key=lambda pair: -pair[0])[:_MOST_WORDS]:
+        coverage[own.issues] += share * _TAKEN_UP[own.uses]
+        total += share
+    for source in request.recognised.sources:
+        relying = index.with_any(terms_of(source))
+        share = weight(int(numpy.count_nonzero(relying))) / len(request.recognised.sources)
+        coverage[relying] += share * _RELIED_ON
+        total += share
+    return coverage / total
+
+
+def _emphasis(word: Word) -> float:
+    return _NAME if word.synonyms else _ASKING if word.term in asking_terms() or word.term.isdigit() else 1
+
+
+def _likeness(index: Index, closest: Matches) -> Array:
+    """From 0 to 1, by the words and sources that set the closest issues apart. Half of their own score gives 1."""
+    used = defaultdict[str, float](float)
+    for hit in load_hits(index, closest, masked=True):
+        entry = entry_of(hit.issue, hit.judgment, UNMASKED)
+        counts = Counter(
+            term for _, term in terms_in(entry.question * 2 + entry.outcome + entry.body) if term.isalpha()
+        )
+        counts.update(entry.sources * 2)
+        for term in counts.keys() - asking_terms():
+            used[term] += counts[term] / (counts[term] + 2)
+    shares = index.shares(list(used))
+    rarities = {term: rarity(index, share * index.count) for term, share in shares.items() if share * index.count > 1.5}
+    lent = sorted(rarities, key=lambda term: (-used[term] * rarities[term], term))[:_LENT_TERMS]
+    scores = word_scores(index, {term: used[term] * rarities[term] ** 2 for term in lent})
+    own = scores[closest.issues].mean()
+    likeness: Array = (2 * scores / own).clip(max=1) if own else numpy.ones(index.size, "f4")
+    return likeness

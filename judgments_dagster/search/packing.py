@@ -1,6 +1,5 @@
 """Takes the changes that wait in `search_queue` into the index."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -88,6 +87,11 @@ def read_catalogue(connection: Connection, segment: int) -> Catalogue:
     return Catalogue(numpy.frombuffer(cards, CARD).copy(), names)
 
 
+def read_postings(connection: Connection, segment: int) -> list[Postings]:
+    sql = "select term, issues, uses, positions from search_postings where segment = %s"
+    return list(map(Postings._make, driver_cursor(connection).execute(sql, [segment])))
+
+
 def _restate(connection: Connection, changes: dict[int, Row], indexed_again: set[int]) -> None:
     """Brings the cards of the issues that are already in a segment up to date."""
     gone = numpy.array([id_ for id_, change in changes.items() if id_ in indexed_again or not change.is_indexed], "u4")
@@ -127,7 +131,7 @@ def _add(connection: Connection, changes: dict[int, Row], entries: dict[int, lis
             (id_, keys[entry.key], SIDES.index(entry.side), entry.is_secondary, True) for id_, entry in batch
         ]
         _state(catalogue, numpy.arange(len(batch)), changes)
-        _write(connection, catalogue, build_segment([entry for _, entry in batch]))
+        write_segment(connection, catalogue, build_segment([entry for _, entry in batch]))
 
 
 def _merge_small(connection: Connection) -> None:
@@ -146,20 +150,15 @@ def _merge_small(connection: Connection) -> None:
 def _rewrite(connection: Connection, segments: dict[int, Catalogue]) -> None:
     """As one, with only the live issues."""
     live = {id_: own for id_, own in segments.items() if own.cards["is_live"].any()}
-
-    def contents() -> Iterator[tuple[Sequence[Postings], Array]]:
-        for id_, own in live.items():
-            sql = "select term, issues, uses, positions from search_postings where segment = %s"
-            yield list(map(Postings._make, driver_cursor(connection).execute(sql, [id_]))), own.cards["is_live"]
-
+    contents = ((read_postings(connection, id_), own.cards["is_live"]) for id_, own in live.items())
     if live:
         cards, names = join_catalogues(list(live.values()))
-        _write(connection, Catalogue(cards[cards["is_live"]], names), merge_segments(contents()))
+        write_segment(connection, Catalogue(cards[cards["is_live"]], names), merge_segments(contents))
     run(connection, "delete from search_postings where segment = any(:ids)", ids=list(segments))
     run(connection, "delete from search_segments where id = any(:ids)", ids=list(segments))
 
 
-def _write(connection: Connection, catalogue: Catalogue, segment: Segment) -> None:
+def write_segment(connection: Connection, catalogue: Catalogue, segment: Segment) -> None:
     sql = "insert into search_segments (cards, names, issues) values (:cards, :names, :issues) returning id"
     id_ = run(connection, sql, **_columns(catalogue))[0].id
     sql = "copy search_postings (segment, term, issues, uses, positions) from stdin (format binary)"

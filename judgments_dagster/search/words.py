@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from judgments_dagster.text.stems import stem
 from judgments_dagster.text.typography import plain
 
 _DOT_IN_INITIALS = re.compile(r"\.(?<=\b[^\W\d]\.)(?=[^\W\d]\b)")  # T.A.R.S.U.
 _NUMBER_AND_ENDING = re.compile(r"(?<=[cg])h[ei]$|i?[aeio]$")
-_DERIVED = re.compile(r"(?<=\w{4})(?:ic|[ai]bil)$")
+_DERIVED = re.compile(r"(?<=\w{4})(?:ic)?(?:[ai]bil|[aei]r|[ae]nd)?$")  # notific-are, deduc-ibile
 _REPEATED = re.compile(r"(.)\1+")
 _LONG_WORD, _LONGEST_WORD = 6, 40  # letters
 _NAMES = ("tari", "tasi", "aire", "mora")  # their stems are those of other words
@@ -21,8 +21,20 @@ _STOP_WORDS = frozenset(
     per perche percio pero pertanto piu poi poiche pur pure qual quale quali qualora quando quanto quel quell quella
     quelle quelli quello quest questa queste questi questo quindi s sara sarebbe se si sia siano sono stata state stati
     stato su sua sue sugli sui sul sull sulla sulle sullo suo suoi tal tale tali tra un una uno vi viene vengono venga
-    puo possa possano possono deve devono debba debbano""".split()  # noqa: SIM905
+    puo possa possano possono potesse deve devono debba debbano dovesse va vanno vada fa fanno aver averlo quanti quante
+    meno""".split()  # noqa: SIM905
 )
+# The wording of a question, as against its subject. A survey hardly asks for these.
+_ASKING = """accertare adeguato affermare ammettere applicare applicazione attivare attribuire bastare basare calcolare caso
+    chiedere comportare concreto condizione configurare conseguenza consentire considerare contribuente corretto
+    corte costituire dare decidere determinare dimostrare dire diritto dopo dovuto effettuare effetto emettere entro
+    esistere fare fine fiscale fondare giudice giurisprudenza giustificare illegittimo impedire indicare integrare
+    legittimo legittimamente legittimita mancanza mancare mancato materia necessario non nonostante obbligo occorre
+    omesso orientamento ottenere pagare parte possibile potere presente presentare presenza presupposto prevedere
+    prima proporre proposto qualche questione relativo rendere requisito richiedere richiesto ricorrente riguardare
+    rilevare rispetto rispondere ritenere scontare sempre senso senza servire soggetto solo soltanto spettare
+    succede sufficiente sussistere tema tenuto tramite tributario ufficio valere valido validita validamente verso via
+    mediante mezzo assenza ipotesi cosa"""
 
 
 def _plain_letter(byte: int) -> str:
@@ -55,3 +67,8 @@ def term_of(word: str) -> str | None:
 def terms_in(text: str) -> list[tuple[int, str]]:
     """Each with its place among all the words."""
     return [(place, term) for place, word in enumerate(plain_words(text).split()) if (term := term_of(word))]
+
+
+@cache
+def asking_terms() -> frozenset[str]:
+    return frozenset(term for _, term in terms_in(_ASKING))
