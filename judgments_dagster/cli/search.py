@@ -93,7 +93,7 @@ def _show_page(page: "Page", *, as_json: bool) -> None:
             print_json(_hit_record(hit) | {"total": page.total, "recognised": asdict(page.recognised)})
         for line in () if page else recognition_lines(page.recognised):
             warn(line)
-        return
+        return None
     for line in recognition_lines(page.recognised):
         say(line)
     if not page:

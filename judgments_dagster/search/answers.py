@@ -14,11 +14,12 @@ NO_COURT = "unknown"
 Group = Literal["taxpayer_won", "tax_authority_won", "unknown", "quashed", "copies"]
 GROUPS: tuple[Group, ...] = get_args(Group)
 
-NoteKind = Literal["not_cited", "no_concordance", "year_assumed", "incomplete", "unknown_word"]
+NoteKind = Literal["not_cited", "no_concordance", "year_assumed", "kind_assumed", "incomplete", "unknown_word"]
 _NOTES: dict[NoteKind, str] = {
     "not_cited": "No issue relies on {}.",
     "no_concordance": "The table of the 2027 renumbering lacks {}, so issues that use its other number are not found.",
     "year_assumed": "No year was given, so this is {}, the most cited with that number.",
+    "kind_assumed": "No kind of act or court was given, so this is {}, the most cited with that number.",
     "incomplete": "{} does not name one source, so it was searched as words.",
     "unknown_word": "No issue has the word {}.",
 }

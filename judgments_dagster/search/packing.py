@@ -21,6 +21,8 @@ _LOCK = 7_246_021
 _TAKEN_AT_ONCE = 200  # extractions
 _MOST_DEAD = 0.2  # of a segment's issues, before it is written again without them
 _MOST_CHARACTERS = 40_000_000  # in one round
+_IS_WORTH_RELEASING = """select has_table_privilege('search_queue', 'truncate')
+    and pg_total_relation_size('search_queue') > 100000"""
 # A change with no entries is of the extraction's own facts. Where it is no longer indexed, those are null.
 _TAKE = f"""with taken as (
         delete from search_queue where id = any(array(
@@ -69,7 +71,7 @@ def pack_round(connection: Connection) -> bool:
 
 def release_queue(connection: Connection) -> None:
     """Gives back the disk space of the queue, which a large run fills with a copy of every issue."""
-    if run(connection, "select has_table_privilege('search_queue', 'truncate')")[0][0]:
+    if run(connection, _IS_WORTH_RELEASING)[0][0]:
         run(connection, "lock table search_queue nowait")
         if not run(connection, "select 1 from search_queue limit 1"):
             run(connection, "truncate search_queue")

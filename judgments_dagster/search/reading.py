@@ -8,7 +8,6 @@ from judgments_dagster.citations import Citation, Source, find_citations
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.search.synonyms import Synonyms, synonyms_by_terms
 from judgments_dagster.search.words import plain_words, term_of, terms_in
-from judgments_dagster.text.printable import UNPRINTABLE
 
 MAX_QUERY_CHARACTERS = 2000
 _MOST_WORDS_OF_A_NAME = 5
@@ -16,11 +15,27 @@ _WORDS_BESIDE_A_PHRASE = 6  # in a longer question, quotation marks only set a t
 _QUOTED = re.compile(r'["“”«]([^"“”«»]+)["“”»]')
 IDENTIFIER = re.compile(r"\b(?:ECLI|CELEX|PRAX|urn:nir):[^\s,\"]*[^\s,\".;)?]", re.IGNORECASE)
 JUDGMENT_NAME = re.compile(r"\b(?:Sentenza_\w\d\d_\d+_\d{4}|Cassazione_\d+_\d{4}|Decisione_[0-9a-f]{12})\b", re.I)
-# Each mends a way of typing that no judgment uses. What it gives counts only where it makes a whole citation.
-_NUMBER_THEN_YEAR = re.compile(r"(?<![\d/.])(\d{1,6})(?:[ ,-]+|\s+anno\s+)((?:19|20)\d\d|\d\d)\b(?![/.-]\d)")
-_LAST_NUMBER = re.compile(r"(?<![\d/.])\d{1,6}\b(?![/.-]\d|\s+del\s+\d)")
-_NO_YEAR = 1947  # stands in for one, so that the parser reads the rest
-_YEARLESS_TYPES = ("cass", "legge", "dlgs", "dl", "dpr", "rd")
+_NO_YEAR = "/1921"  # stands in for one, so that the parser reads the rest
+_NO_TYPE = "d.lgs.lgt. "  # likewise
+# Ways of typing that no judgment uses, and their mending, which counts only where it makes a whole citation.
+_LOOSE = [
+    (re.compile(pattern, re.IGNORECASE), mended)
+    for pattern, mended in (
+        # cass 9729 2021
+        (r"(?<![\d/.])(\d{1,6})(?:[ ,-]+|\s+anno\s+)((?:19|20)\d\d|\d\d)\b(?![/.-]\d)", r"\1/\2"),
+        # legge 212
+        (r"\b(?:cass|cassazione|legge)\.?\s+(?:n\.?\s*)?(?!(?:19|20)\d\d\b)\d{2,5}\b(?![/.-]\d)", rf"\g<0>{_NO_YEAR}"),
+        # art. 21 546/92
+        (r"^\s*((?:art\w*\.?\s*\d+(?:[ -]?[a-z]+)?\s+)?)(\d{1,5}/\d{2,4})\s*$", rf"\1{_NO_TYPE}\2"),
+        # art. 7 statuto
+        (r"\bart\w*\.?\s*\d+\S*\s+(?:dello\s+)?statuto\b(?!\s+(?:d|social))", r"\g<0> del contribuente"),
+    )
+]
+_LIKELY_TYPES = {
+    "act": ("dlgs", "dpr", "legge", "dl", "rd", "cass"),
+    "decree": ("dlgs", "dpr", "dl"),
+    "decision": ("cass",),
+}
 
 
 class Word(NamedTuple):
@@ -34,7 +49,7 @@ class Word(NamedTuple):
 
 class Query(NamedTuple):
     phrases: dict[str, list[tuple[int, str]]]  # as written, and its terms with their places
-    citations: list[Citation]  # with no year where none was given
+    citations: list[Citation]  # without the year or the kind of act, where that was not given
     identifiers: list[str]
     names: list[str]  # of judgments
     words: list[Word]  # outside the citations
@@ -44,7 +59,6 @@ class Query(NamedTuple):
 def read_query(text: str) -> Query:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise JudgmentsError(f"The query is longer than the limit of {MAX_QUERY_CHARACTERS:,} characters")
-    text = UNPRINTABLE.sub(" ", text)
     identifiers, names = IDENTIFIER.findall(text), JUDGMENT_NAME.findall(text)
     text, citations = _citations(JUDGMENT_NAME.sub(" ", IDENTIFIER.sub(" ", text)))
     rest = list(text)
@@ -77,34 +91,31 @@ def read_words(text: str) -> list[Word]:
     return list(words.values())
 
 
-def with_any_year(source: Source) -> list[Source]:
-    return [source._replace(year=year) for year in range(1920, date.today().year + 1)]
+def completions(source: Source) -> list[Source]:
+    """What a citation with a number may mean, if it lacks its year or its kind of act."""
+    if not source.year:
+        return [source._replace(year=year) for year in range(1920, date.today().year + 1)]
+    return [source._replace(type=type_) for type_ in _LIKELY_TYPES.get(source.type, ())]
 
 
 def _citations(text: str) -> tuple[str, list[Citation]]:
     """The text with its loose citations mended, and all its citations."""
     citations = find_citations(text)
-    # From the end, so that the places of those before stay right.
-    for match in reversed(list(_NUMBER_THEN_YEAR.finditer(text))[:10]):
-        text, citations = _mended(text, citations, match, f"{match[1]}/{match[2]}")
-    for match in reversed(list(_LAST_NUMBER.finditer(text))[:10]):
-        if not any(c.start <= match.start() < c.end and c.source.number for c in citations):
-            text, citations = _mended(text, citations, match, f"{match[0]}/{_NO_YEAR}", _YEARLESS_TYPES)
+    for pattern, mended in _LOOSE:
+        # From the end, so that the places of those before stay right.
+        for match in reversed(list(pattern.finditer(text))[:10]):
+            attempt = text[: match.start()] + match.expand(mended) + text[match.end() :]
+            if not _is_cited(match, citations) and _is_cited(match, found := find_citations(attempt)):
+                text, citations = attempt, found
     for citation in citations:
-        if text[: citation.end].endswith(f"/{_NO_YEAR}") and citation.source.type in _YEARLESS_TYPES:
+        if citation.source.year == int(_NO_YEAR[1:]):
             citation.source = citation.source._replace(year=None)
+        elif citation.source.type == "dlgs_lgt" and _NO_TYPE in text:
+            citation.source = citation.source._replace(type="act")
+    for stand_in in (_NO_YEAR, _NO_TYPE):
+        text = text.replace(stand_in, " " * len(stand_in))
     return text, citations
 
 
-def _mended(
-    text: str, citations: list[Citation], match: re.Match[str], mended: str, types: tuple[str, ...] = ()
-) -> tuple[str, list[Citation]]:
-    def is_whole_there(citation: Citation) -> bool:
-        is_there = citation.start <= match.start() < citation.end
-        return is_there and bool(citation.id) and (not types or citation.source.type in types)
-
-    if not any(map(is_whole_there, citations)):
-        attempt = text[: match.start()] + mended + text[match.end() :]
-        if any(map(is_whole_there, found := find_citations(attempt))):
-            return attempt, found
-    return text, citations
+def _is_cited(match: re.Match[str], citations: list[Citation]) -> bool:
+    return any(citation.id and citation.start < match.end() and match.start() < citation.end for citation in citations)

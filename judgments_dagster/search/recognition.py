@@ -13,7 +13,8 @@ from judgments_dagster.network.nodes import SourceNode, node_of
 from judgments_dagster.search.answers import NamedSource, Note, Recognised
 from judgments_dagster.search.entries import source_term
 from judgments_dagster.search.index import Index
-from judgments_dagster.search.reading import Query, Word, read_query, read_words, with_any_year
+from judgments_dagster.search.reading import Query, Word, completions, read_query, read_words
+from judgments_dagster.text.printable import UNPRINTABLE
 
 
 @dataclass
@@ -34,6 +35,7 @@ def terms_of(source: NamedSource) -> list[str]:
 
 
 def recognise(index: Index, text: str) -> Request:
+    text = UNPRINTABLE.sub(" ", text)
     query = read_query(text)
     recognised = Recognised(phrases=list(query.phrases))
     request = Request(not text.strip(), query.words, query.cited_words, list(query.phrases.values()), recognised)
@@ -85,24 +87,26 @@ def _cited(index: Index, query: Query, request: Request) -> list[tuple[Source, P
             cited.append((source, provision))
         elif both := meanings(source):
             cited += [(act, provision) for act in both]
-        elif source.number and not source.year and (likeliest := _most_cited_year(index, source)):
+        elif source.number and (likeliest := _most_cited(index, source)):
             cited.append((likeliest, provision))
-            notes.append(Note("year_assumed", standard_form(likeliest, provision)))
+            notes.append(
+                Note("year_assumed" if not source.year else "kind_assumed", standard_form(likeliest, provision))
+            )
         elif source.number:
             notes.append(Note("incomplete", str(citation)))
             request.words += [word for word in query.cited_words if word not in request.words]
     return cited
 
 
-def _most_cited_year(index: Index, source: Source) -> Source | None:
-    terms = {source_term(node.work): dated for dated in with_any_year(source) if (node := node_of(Cited(source=dated)))}
+def _most_cited(index: Index, source: Source) -> Source | None:
+    terms = {source_term(node.work): dated for dated in completions(source) if (node := node_of(Cited(source=dated)))}
     counts = {
         term: len(found.issues) for term, found in zip(terms, index.find(terms), strict=True) if len(found.issues)
     }
     if counts:
         return terms[max(counts, key=counts.__getitem__)]
     sql = "select max(year) from judgments where court = 'Cassazione' and cast(number as text) = :number"
-    year = index.query(sql, number=source.number)[0][0] if source.type == "cass" else None
+    year = index.query(sql, number=source.number)[0][0] if source.type == "cass" and not source.year else None
     return source._replace(year=year) if year else None
 
 

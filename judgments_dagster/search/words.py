@@ -34,7 +34,7 @@ _ASKING = """accertare adeguato affermare ammettere applicare applicazione attiv
     prima proporre proposto qualche questione relativo rendere requisito richiedere richiesto ricorrente riguardare
     rilevare rispetto rispondere ritenere scontare sempre senso senza servire soggetto solo soltanto spettare
     succede sufficiente sussistere tema tenuto tramite tributario ufficio valere valido validita validamente verso via
-    mediante mezzo assenza ipotesi cosa"""
+    mediante mezzo assenza ipotesi cosa art artt articolo comma"""
 
 
 def _plain_letter(byte: int) -> str:

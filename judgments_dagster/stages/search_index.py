@@ -1,6 +1,7 @@
 """The stage `search_index`."""
 
-from judgments_dagster.documents.likeness import sketch_of
+from judgments_dagster.documents.likeness import METHOD, sketch_of
+from judgments_dagster.runtime.digest import digest
 from judgments_dagster.search.entries import entry_of
 from judgments_dagster.search.packing import pack_queue
 from judgments_dagster.stages.extracted_text import ExtractedText
@@ -27,6 +28,9 @@ class SearchIndex(Stage):
     )
     group = "uses"
     contents = "The keys of the issues that are indexed."
+
+    def version(self, run: Run) -> str:
+        return digest(super().version(run), METHOD)
 
     def compute(self, run: Run, work: Work) -> Result:
         issues, masker = filtered_issues_of(work), masker_of(work.data["masker"])
