@@ -76,11 +76,13 @@ _PATTERNS: tuple[tuple[Act | None, str], ...] = (
     # "deduce, poi, che", "lamentando"
     ("claim", "CLAIMS"),
     ("objection", "(?<=comma) but"),
+    # "I primi giudici applicavano ...", whatever the verb
+    ("history", "(?<= ^ the) first judge"),
 )
 # Every cue has one of these, and most sentences have none.
 _TELLING = """[
     ground means charge according opinion in_the this now but claims claimed says used_to_say said to_say pleads pleaded
-    heard ruled upheld verdict
+    heard ruled upheld verdict first
 ]"""
 _OPENING = 12  # words
 _OTHER_WORD = "-"

@@ -121,18 +121,20 @@ class Aligner:
         edges = (0, self._first_reason, self._ruling, len(self._sentences))
         floor, ceiling = max(edge for edge in edges if edge <= seed), min(edge for edge in edges if edge > seed)
         missing = weights.keys() - self._sentences[seed]
-        last, missing = self._extend(range(seed, min(seed + 1 + kind.reach, ceiling)), missing, weights, kind.cost)
-        first, missing = self._extend(range(seed, max(seed - kind.reach, floor) - 1, -1), missing, weights, kind.cost)
+        last, missing = self._extend(range(seed, min(seed + 1 + kind.reach, ceiling)), missing, weights, kind)
+        if kind is OUTCOME and not _DECIDES.isdisjoint(self._sentences[seed]):
+            kind = kind._replace(is_the_courts=False)  # "Il motivo è infondato" needs the plea before it
+        first, missing = self._extend(range(seed, max(seed - kind.reach, floor) - 1, -1), missing, weights, kind)
         share = 1 - math.fsum(map(weights.__getitem__, missing))
         share += 0 if hints.isdisjoint(range(first, last + 1)) else kind.hint_worth
         return share - kind.cost * sum(self._lengths[first : last + 1]), share, first, last
 
-    def _extend(self, places: range, missing: set[str], weights: dict[str, float], cost: float) -> tuple[int, set[str]]:
+    def _extend(self, places: range, missing: set[str], weights: dict[str, float], kind: Kind) -> tuple[int, set[str]]:
         """How far it pays to go from the first of these sentences, and which stems are missing then."""
         end, left, gain = places[0], missing, 0.0
         for place in places[1:]:
-            gain -= cost * self._lengths[place]
-            if shared := left & self._sentences[place]:
+            gain -= kind.cost * self._lengths[place]
+            if (shared := left & self._sentences[place]) and (not kind.is_the_courts or self._is_the_courts(place)):
                 left = left - shared
                 gain += math.fsum(map(weights.__getitem__, shared))
                 if gain > 0:

@@ -9,7 +9,8 @@ from judgments_dagster.citations import Citation, Source
 from judgments_dagster.citations.case_law import Decisions
 from judgments_dagster.citations.consolidated import SHARED_NAMES
 from judgments_dagster.citations.display import standard_form
-from judgments_dagster.citations.numbering import DATE, pattern, read_date
+from judgments_dagster.citations.normalise import Normal
+from judgments_dagster.citations.numbering import DATE, full_year, pattern, read_date
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.provisions import LATIN_SUFFIX
 from judgments_dagster.citations.tables import ACT_NAMES, COURT_NAMES, SOURCE_TYPES, SourceType
@@ -32,13 +33,18 @@ _FILLER = frozenset(
 _ISSUER = frozenset(("agenzia", "delle", "entrate", "dogane", "ade", "ministero", "ministeriale", "finanze", "mef"))
 _LOOK_ALIKE = str.maketrans("i1jtq9eo05", "llllggcccs")  # what a scan takes for one another
 _LONG_NAME = 8  # letters; no other word is within a slip of so long a name
-_TO_ITS_YEAR = r"""(?:
-    [17]?{year}                                                   # a scan drops the slash, or reads it as 1 or 7
-  | \s*[/\\|-]\s*(?:(?:\d\d?|[a-z])/)?(?:{year}|{short_year})     # 58/2020, 58/03/20
-  | (?:/[a-z])?(?:\W+(?:{between})\b){{0,7}}\W+(?:{day}{year})    # 58, depositata il 3 marzo 2020
-)(?![.,/]?\d)"""
-_BEFORE_A_DATE = "del|dell|anno|in|data|dd|dep|depositata|pubblicata|il"
 _DAY_AND_MONTH = r"(?:\d\d?\W{1,3}(?:\d\d?|[a-z]{3,9})\W{1,3})?"
+_BEFORE_A_YEAR = "|".join(["del|dell|anno|in|data|dd|dep|depositata|pubblicata|il", *sorted(_ISSUER)])
+_YEAR_AFTER = pattern(
+    rf"""(?x)(?:
+        [17]?(\d{{4}})                                       # a scan drops the slash, or reads it as 1 or 7
+      | \s*[/\\|-]\s*(?:(?:\d\d?|[a-z])/)?(\d{{4}}|\d\d)   # 58/2020, 58/03/20
+      | (?:/[a-z])?(?:\W+(?:{_BEFORE_A_YEAR})\b){{0,7}}\W+{_DAY_AND_MONTH}(\d{{4}})  # 58, depositata il 3 marzo 2020
+    )(?![.,/]?\d)"""
+)
+_YEAR_BEFORE = pattern(rf"(?<!\d){_DAY_AND_MONTH}(\d{{4}})\W{{1,3}}n\W{{0,3}}$")  # 3 marzo 2020, n. 58
+_GOES_ON = pattern(r"[.,/]?\d")
+_OPENS_A_NUMBER = pattern(r"(?<![\d/_])(?<!\d[.,-])0*$")
 _DATE = pattern(rf"(?<!\d){DATE}")
 _ARTICLE = pattern(rf"\bar?t[a-z]{{0,6}}\W{{0,4}}(\d++)(?:\W{{0,3}}({LATIN_SUFFIX})\b)?")
 _WORD = pattern(r"[a-z]+|\d+")
@@ -89,30 +95,29 @@ def find_words(claim: str, evidence: Evidence) -> Span | None:
     if not 2 <= len(words) <= 30 or not any(map(str.isalpha, words)):
         return None
     reach = 60 + 2 * len(claim)
-    patterns = [_as_written(word) for word in sorted(words, key=len, reverse=True)]
+    anchors, *others = (_places(word, evidence.folded) for word in sorted(words, key=len, reverse=True))
 
-    def spans() -> Iterator[Span]:
-        for anchor in patterns[0].finditer(evidence.folded):
-            found = [
-                word.search(evidence.folded, max(0, anchor.start() - reach), anchor.end() + reach) for word in patterns
-            ]
-            if all(found):
-                yield min(match.start() for match in found if match), max(match.end() for match in found if match)
+    def together() -> Iterator[Span]:
+        for anchor in anchors:
+            near = [next((span for span in places if abs(span[0] - anchor[0]) <= reach), None) for places in others]
+            if all(near):
+                spans = [anchor, *filter(None, near)]
+                yield min(spans)[0], max(end for _, end in spans)
 
-    return evidence.preferring_the_courts(spans())
+    return evidence.preferring_the_courts(together())
 
 
-def _as_written(word: str) -> re.Pattern[str]:
-    if word.isalpha():
-        return re.compile(rf"\b{word}")
-    number, _, year = word.partition("/")
-    return re.compile(
-        rf"(?<!\d)0*{number.lstrip('0')}" + (_to_year(year, is_practice=True) if year else r"(?!\d)"), re.VERBOSE
-    )
+def _places(word: str, text: str) -> list[Span]:
+    number, _, year = word.lstrip("0").partition("/")
+    if year:
+        return list(_with_year(number, str(full_year(year) or year), text))
+    return [
+        found.span() for found in re.finditer(rf"\b{word}" if word.isalpha() else rf"(?<!\d)0*{number}(?!\d)", text)
+    ]
 
 
 def names_court(source: Source, evidence: Evidence, span: Span) -> bool:
-    around = evidence.folded[max(0, span[0] - _COURT_REACH) : span[1] + _COURT_REACH // 4]
+    around = Normal(evidence.text[max(0, span[0] - _COURT_REACH) : span[1] + _COURT_REACH // 4]).text
     courts = [phrase.court for phrase in parse_phrases(around) if isinstance(phrase, Decisions) and phrase.court]
     wanted = SOURCE_TYPES[source.type].family or source.type
     return any(
@@ -130,13 +135,7 @@ def _numberings(source: Source, evidence: Evidence) -> Iterator[Span]:
     """Where the number stands with its year as a citation's would, or an act's date stands."""
     text = evidence.folded
     if source.number and source.year:
-        if source.number not in text:
-            return
-        number, year = re.escape(source.number), str(source.year)
-        to_year = _to_year(year, is_practice=SOURCE_TYPES[source.type].kind == "administrative_practice")
-        year_first = rf"(?<!\d){_DAY_AND_MONTH}{year}\W{{1,3}}n\W{{0,3}}{number}(?![.,/]?\d)"
-        found = re.finditer(rf"(?<![\d/_])(?<!\d[.,-])0*{number}{to_year}|{year_first}", text, re.VERBOSE)
-        spans = [match.span() for match in found if not _DATE.fullmatch(match[0])]
+        spans = list(_with_year(source.number, str(source.year), text))
     elif source.date:
         spans = [match.span() for match in _DATE.finditer(text) if read_date(match)[1] == source.date]
     else:
@@ -144,9 +143,19 @@ def _numberings(source: Source, evidence: Evidence) -> Iterator[Span]:
     yield from (span for span in spans if not (evidence.is_spoken_for(span[0]) or evidence.is_spoken_for(span[1] - 1)))
 
 
-def _to_year(year: str, *, is_practice: bool) -> str:
-    between = "|".join([_BEFORE_A_DATE, *(sorted(_ISSUER) if is_practice else ())])
-    return _TO_ITS_YEAR.format(year=year, short_year=year[-2:], between=between, day=_DAY_AND_MONTH)
+def _with_year(number: str, year: str, text: str) -> Iterator[Span]:
+    start = -1
+    while (start := text.find(number, start + 1)) >= 0:
+        end = start + len(number)
+        if not (opening := _OPENS_A_NUMBER.search(text, max(0, start - 6), start)):
+            continue
+        if (after := _YEAR_AFTER.match(text, end)) and after[after.lastindex or 0] in (year, year[-2:]):
+            if not _DATE.fullmatch(text, opening.start(), after.end()):
+                yield opening.start(), after.end()
+        elif not _GOES_ON.match(text, end):
+            before = _YEAR_BEFORE.search(text, max(0, start - 30), start)
+            if before and before[1] == year:
+                yield before.start(), end
 
 
 def _name_before(source: Source, evidence: Evidence, position: int) -> int | None:

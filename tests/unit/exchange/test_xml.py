@@ -1,12 +1,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import etree
 
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.errors import BadInput
 from judgments_dagster.exchange.pairing import read_extraction
-from judgments_dagster.exchange.xml import ENGLISH, ITALIAN, MAX_BYTES, read_xml, schema_error, write_xml
-from judgments_dagster.issues import Extraction, Issue, Reference
+from judgments_dagster.exchange.xml import ENGLISH, ITALIAN, MAX_BYTES, fits_schema, read_xml, schema_error, write_xml
+from judgments_dagster.issues import Extraction, Issue, Passage, Passages, Reference
 from judgments_dagster.text.printable import UNPRINTABLE
 
 IDENTITY = Identity("V10", 1, 2024, None)
@@ -22,6 +23,7 @@ def issue_of(text):
         facts=[f"Fatto {text}".strip()],
         references=[reference],
         summary=text,
+        role="secondary",
     )
 
 
@@ -38,6 +40,55 @@ def test_both_forms_read_back(text, dialect):
     assert read == issue
 
 
+def written(*issues, dialect=ENGLISH):
+    return write_xml("x", IDENTITY, Extraction(extractor="m", issues=list(issues)), dialect)
+
+
+def placed():
+    issue = issue_of("Testo.")
+    issue.facts.append("Inventato.")
+    issue.passages = Passages(outcome=Passage(5, 9), facts=[Passage(1, 4), None])
+    issue.references[0].cited_by, issue.references[0].reason_passage = "party", Passage(0, 3)
+    return issue
+
+
+def test_a_statement_has_its_span_or_says_that_it_has_none():
+    xml = written(placed())
+    assert schema_error(xml) is None
+    (issue,) = etree.fromstring(xml)
+    assert [dict(item.attrib) for item in issue.find("factual_premises")] == [
+        {"start": "1", "end": "4"},
+        {"unsupported": "true"},
+    ]
+    assert dict(issue.find("issue_outcome").attrib) == {"in_favour_of": "taxpayer", "start": "5", "end": "9"}
+    assert dict(issue.find("citation_reason/item").attrib) == {"id_ref": "D1", "start": "0", "end": "3"}
+    assert (issue.get("role"), issue.find("legal_references/item").get("cited_by")) == ("secondary", "party")
+    assert not issue.find("judge_reasoning").attrib  # it is empty
+    assert b"unsupported" not in written(issue_of("Mai filtrato."))
+
+
+@pytest.mark.parametrize("dialect", [ENGLISH, ITALIAN])
+def test_what_the_filter_finds_is_never_read_from_a_file(dialect):
+    (issue,) = read_xml(written(placed(), dialect=dialect)).extraction.issues
+    (reference,) = issue.references
+    assert {issue.passages, reference.start, reference.cited_by, reference.reason_passage} == {None}
+
+
+def test_main_issues_are_written_first():
+    xml = written(Issue(id="Q1", role="secondary"), Issue(id="Q2", role="main"), Issue(id="Q3"))
+    issues = read_xml(xml).extraction.issues
+    assert [(issue.id, issue.role) for issue in issues] == [("Q2", "main"), ("Q3", None), ("Q1", "secondary")]
+
+
+_IDS, _OFFSETS = st.sampled_from(["", "1", "2", "3"]), st.sampled_from([None, 0, 7, 9])
+_REFERENCES = st.builds(Reference, id=_IDS, ref=st.just("x"), reason=_IDS, start=_OFFSETS, end=_OFFSETS)
+
+
+@given(st.lists(st.builds(Issue, id=_IDS, references=st.lists(_REFERENCES, max_size=2)), max_size=2))
+def test_the_quick_check_agrees_with_the_schema(issues):
+    assert fits_schema(issues) == (schema_error(written(*issues)) is None)
+
+
 @pytest.mark.parametrize(
     ("xml", "message"),
     [
@@ -47,6 +98,7 @@ def test_both_forms_read_back(text, dialect):
         ),
         ("<issues><issue>", "not well-formed"),
         ("<html/>", "root element"),
+        ('<issues><issue role="minor"/></issues>', 'role="minor"'),
         ("<issues><issue><sommario/></issue></issues>", "<sommario> is not expected"),
         ('<issues><issue><issue_outcome in_favour_of="noi"/></issue></issues>', 'in_favour_of="noi"'),
     ],
