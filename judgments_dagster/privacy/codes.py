@@ -21,10 +21,11 @@ _TAX_CODE_IN_ANY_CASE = Pattern(rf"(?ai)\b[A-Z]{_TAX_CODE_REST}{_ENDS}")
 _GLUED_TAX_CODE = Pattern(r"(?ai)[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]")  # "CFAAABBB80A01H501Uresidente"
 _USUAL_BREAKS = {3, 6, 8, 9, 11, 12, 15, 16}  # AAA BBB 80 A 01 H 501 U
 
-# These start at a digit and look back, since a pattern that starts at any letter is ten times slower.
-_IBAN = Pattern(rf"\d(?:(?<=[A-Za-z]{{2}}\d)|(?<=[A-Za-z]{{2}}[\s.-]\d))\d(?:{_GAP}[A-Za-z\d]){{11,30}}")
+# A pattern starts with a class and then looks back, since one that starts with a look is ten times slower.
+_FOREIGN_IBAN = Pattern(rf"[A-Z](?<![A-Z].)[A-Z][\s.-]?\d\d(?:{_GAP}[A-Z\d]){{11,30}}")
+_SHORTEST_IBAN = 15
 _ITALIAN_IBAN = Pattern(rf"(?i)(?:IT|SM){_GAP}\d\d{_GAP}[A-Z](?:{_GAP}\d){{10}}(?:{_GAP}[A-Z\d]){{12}}")
-_VAT = Pattern(rf"\d(?<!\d\d)(?:{_GAP}\d){{10}}{_ENDS}")
+_VAT = Pattern(rf"[0-9](?<!\d\d)(?=[\d\W]{{10}})(?:{_GAP}\d){{10}}{_ENDS}")
 _VAT_LABEL = Pattern(r"(?i)(?:\bp\.?\s?iva|partita\s+iva|\bp\.\s?i|\bc\.?\s?f|fisc(?:ale)?)\W{0,4}(?:n\W{0,3})?$")
 _COUNTRY = Pattern(r"\bIT[\s.-]?$")
 
@@ -51,8 +52,11 @@ def find_codes(text: str) -> Iterator[Span]:
         yield from (code.span() for code in _GLUED_TAX_CODE.finditer(text))
         yield from _tax_codes(_TAX_CODE_IN_ANY_CASE, text)
     yield from _tax_codes(_TAX_CODE, text)
+    if b"aa99a9999999999" in packed:
+        yield from (code.span() for code in _ITALIAN_IBAN.finditer(text))
     if b"9" * 10 in packed:
-        yield from _ibans(text)
+        yield from _foreign_ibans(text)
+    if b"9" * 11 in packed:
         yield from _vat_numbers(text)
     if "@" in text:
         yield from _addresses(text)
@@ -77,20 +81,15 @@ def _is_tax_code(pieces: list[str]) -> bool:
     return is_usual or code.isupper() or codicefiscale.is_valid(code)
 
 
-def _ibans(text: str) -> Iterator[Span]:
-    place = 0
-    while rest := _IBAN.search(text, place):
-        start = rest.start() - (2 if text[rest.start() - 1].isalpha() else 3)
-        if italian := _ITALIAN_IBAN.match(text, start):
-            yield italian.span()
-        elif text[start : start + 2].isupper() or text[start + 2].isdigit():
-            from stdnum import iban
+def _foreign_ibans(text: str) -> Iterator[Span]:
+    """Their length varies, so the check digits tell where one ends."""
+    for found in _FOREIGN_IBAN.finditer(text):
+        from stdnum import iban
 
-            pieces = list(_PIECE.finditer(text, start, rest.end()))
-            for piece, code in zip(pieces, accumulate(piece[0] for piece in pieces), strict=True):
-                if len(code) >= 15 and iban.is_valid(code, check_country=False):
-                    yield start, piece.end()
-        place = rest.start() + 2
+        pieces = list(_PIECE.finditer(text, *found.span()))
+        for piece, code in zip(pieces, accumulate(piece[0] for piece in pieces), strict=True):
+            if len(code) >= _SHORTEST_IBAN and iban.is_valid(code, check_country=False):
+                yield found.start(), piece.end()
 
 
 def _vat_numbers(text: str) -> Iterator[Span]:

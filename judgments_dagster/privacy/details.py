@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from judgments_dagster.privacy.patterns import Pattern, Span, occurrences, words_before
+from judgments_dagster.privacy.patterns import Pattern, Span, words_before
 
 _MONTH = r"(?:gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic)[a-z]*\.?"
 _DATE = rf"(?:\d\d?|primo)°?\s*(?:[./-]\s*\d\d?\s*[./-]|[./-]?\s*{_MONTH}\s*(?:[./-]|del)?)\s*'?\d{{2,4}}"
@@ -12,8 +12,6 @@ _BIRTH = Pattern(
     rf"|nascita\W+(?:(?:e|il|del|avvenuta|in|data)\W+){{0,3}})(?P<date>{_DATE})"
 )
 
-_STREETS = ("via", "v.le", "vic", "piazz", "p.z", "p.le", "corso", "c.so", "largo", "strada", "contrada", "c.da")
-_STREETS += ("loc.", "localita", "fraz", "lungo", "borgo", "salita", "traversa")
 _STREET = (
     r"(?i:via(?:le)?|v\.le|vico(?:lo)?|piazz(?:a|ale|etta)|p\.zz?a|p\.le|corso|c\.so|largo|strada|contrada|c\.da"
     r"|loc\.|localit[aà]'?|fraz(?:\.|ione)|lungo(?:mare|tevere|lago)|borgo|salita|traversa)"
@@ -48,18 +46,24 @@ _TELEPHONE = Pattern(
 )
 
 
+# One pass over the text finds where the patterns above are worth trying.
+_CUE = Pattern(
+    r"[^a-z](?=[bcflnpstv][.aegiortu])(?:(?P<birth>nat[oaie]|nascita)|(?P<plate>targ|tg)|(?P<telephone>tel|cell|fax)"
+    r"|(?P<street>vi[ac]|[vpc]\.[lzsd]|piazz|corso|largo|strada|contrada|loc|fraz|lungo|borgo|salita|traversa))"
+)
+
+
 def find_details(text: str, folded: str) -> Iterator[Span]:
-    for place in occurrences(folded, "nat", "nascita"):
-        if birth := _BIRTH.match(folded, place):
-            yield birth.span("date")
-    for place in occurrences(folded, *_STREETS):
-        if address := _address_at(text, folded, place):
-            yield address
     yield from (plate.span() for plate in _PLATE.finditer(text))
-    for place in occurrences(folded, "targ", "tg"):
-        yield from (plate.span() for plate in _AFTER_PLATE_LABEL.finditer(folded, place, place + 80))
-    for place in occurrences(folded, "tel", "cell", "fax"):
-        if telephone := _TELEPHONE.match(folded, place):
+    for cue in _CUE.finditer(" " + folded):
+        place = cue.start()
+        if cue["birth"] and (birth := _BIRTH.match(folded, place)):
+            yield birth.span("date")
+        elif cue["street"] and (address := _address_at(text, folded, place)):
+            yield address
+        elif cue["plate"]:
+            yield from (plate.span() for plate in _AFTER_PLATE_LABEL.finditer(folded, place, place + 80))
+        elif cue["telephone"] and (telephone := _TELEPHONE.match(folded, place)):
             yield telephone.span("number")
 
 

@@ -56,8 +56,7 @@ class Mentions:
         doubtful = set()
         for word in self._bearers:
             for start in occurrences(folded, word):
-                if not folded[start + len(word) : start + len(word) + 1].isalpha():
-                    found[start] = start + len(word), word
+                found[start] = start + len(word), word
         for capitalized in _CAPITALIZED.finditer(text):
             start, end = capitalized.span()
             written = normalize("NFKC", folded[start:end])  # "Raﬀa"
@@ -121,7 +120,13 @@ class Mentions:
             return True
         is_capitalized = text[mention.start].isupper()
         if word in known.seldom_names:
-            return is_capitalized and bool(introduction or cues.FIRM.match(after))
+            start = self._with_particle(mention, folded).start  # "il Del Giudice", but not "La Corte ritiene"
+            has_particle = (
+                start < mention.start
+                and text[start].isupper()
+                and text[max(0, start - 3) : start].rstrip()[-1:].islower()
+            )
+            return is_capitalized and bool(introduction or has_particle or cues.FIRM.match(after))
         is_word = word in known.ordinary_words or word in known.given_names or word in self._common_words
         if not is_capitalized and (is_word or len(word) < SHORTEST):
             return False

@@ -39,11 +39,15 @@ def words_after(folded: str, place: int) -> str:
     return " ".join(folded[place : place + _REACH].split(None, _MOST_WORDS)[:_MOST_WORDS])
 
 
-def occurrences(folded: str, *literals: str) -> Iterator[int]:
-    """Where a word starts with one of these."""
-    for literal in literals:
-        place = folded.find(literal)
-        while place >= 0:
-            if not folded[place - 1 : place].isalpha():
-                yield place
-            place = folded.find(literal, place + 1)
+def occurrences(text: str, word: str) -> Iterator[int]:
+    """Of the whole word."""
+    place = text.find(word)
+    while place >= 0:
+        end = place + len(word)
+        if not (text[place - 1 : place].isalpha() or text[end : end + 1].isalpha()):
+            yield place
+        place = text.find(word, end)
+
+
+def uses(word: str, text: str) -> int:
+    return sum(1 for _ in occurrences(text, word))

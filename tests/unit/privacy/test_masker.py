@@ -32,6 +32,11 @@ FATTI DI CAUSA
         ("il Comune di Ferrara, con sede a Ferrara, e la CTP di Ferrara", None),
         ("il Comune ha scritto a Ferrara", "il Comune ha scritto a [D]"),
         ("Corte di giustizia, causa C-6/64, Costa, e la sentenza Costa", None),
+        ("FATTI DI CAUSA\nBrambati ricorre", "FATTI DI CAUSA\n[A] ricorre"),
+        (
+            "Avverso la sentenza Costa ricorre, e l'appello di Ferrara",
+            "Avverso la sentenza [B] ricorre, e l'appello di [D]",
+        ),
         ("dal Consigliere Ettore Vinciguerra e dal Presidente Anna Brambati", None),
     ],
 )
@@ -54,6 +59,13 @@ def test_later_mentions_in_the_text_and_in_prose(written, shown):
         "Deduceva {Mario Zanolla} che nulla deduceva.",
         "proposto da\n{Zanolla Iside} - CF_Ricorrente_1\nDifeso da\nDifensore_1",
         "ricorso proposto\nDA\n{HU XIAOLING}\nCONTRO\nAGENZIA DELLE ENTRATE avverso la sentenza",
+        "proposto da:\n1) ALFA SRL;\n2) {ZANOLLA ISIDE};\n- ricorrenti - avverso",
+        "proposto da: AGENZIA contro\n\n--- Pagina 2 ---\n\n{ZANOLLA ISIDE}\n-intimata- avverso",
+        "proposto da\nRicorrente_1 {Zanolla} - CF_Ricorrente_1\nAvente ad oggetto",
+        "proposto da: {D’ALESSIO Vinicio} contro",
+        "Ricorre il sig. G.B. {Zanolla}, giudice di pace.",
+        "Notificato a {Zanolla Iside}, madre del ricorrente.",
+        "Poi {Zanolla Iside} impugnava l'avviso.",
         "Il sig. {Aldo Prezzo} contesta il prezzo e i prezzi.",
     ],
 )
