@@ -5,37 +5,38 @@ from typing import NamedTuple
 
 from judgments_dagster.documents.cover import KINDS, UNITED_SECTIONS, Kind
 from judgments_dagster.documents.furniture import blank_furniture
+from judgments_dagster.documents.phrases import phrases
 
 _COVER_WITHIN = 6000  # characters; a converted page is mostly spaces
 
-_HEADER = re.compile(
+_HEADER = phrases(
     r"(?P<branch>Civile|Penale)\s+(?P<kind>Ord|Sent|Decr)\.\s+Sez\.\s+(?P<section>\w+)\s+Num\.\s+(?P<number>\d{1,6})"
     r"\s+Anno\s+(?P<year>\d{4})"
 )
-_STAMP = re.compile(r"Numero di raccolta generale\s+(?P<number>\d{1,6})/(?P<year>\d{4})(?=[ \t\r]*(?:\n|\Z))")
-_PUBLISHED = re.compile(r"Data pubblicazione:?\s+(\d\d/\d\d/\d{4})")
+_STAMP = phrases(r"Numero di raccolta generale\s+(?P<number>\d{1,6})/(?P<year>\d{4})(?=[ \t\r]*(?:\n|\Z))")
+_PUBLISHED = phrases(r"Data pubblicazione:?\s+(\d\d/\d\d/\d{4})")
 _FILE_NAMES = [
-    re.compile(expression, re.IGNORECASE)
+    phrases(expression, re.IGNORECASE)
     for expression in (
         r"snciv(?P<year>\d{4})(?P<section>[1-7lut])(?P<number>\d{5})(?P<kind>[soid])",  # snciv2025530642O
         r"snciv(?:.|%40)s(?P<section>\w)\w(?:.|%40)a(?P<year>\d{4})(?:.|%40)n(?P<number>\d{1,6})(?:.|%40)t(?P<kind>[soid])",
         r"(?<![a-z])cassazione_(?P<number>\d{1,6})_(?P<year>(?:19|20)\d\d)(?!\d)",  # as it is named here
     )
 ]
-_OWN_COVER = re.compile(r"sul\s+ricorso\W+(?:iscritto|(?:n|r\.?\s?g)\W|\d|proposto)")
-_OWN_WORDS = re.compile(
+_OWN_COVER = phrases(r"sul\s+ricorso\W+(?:iscritto|(?:n|r\.?\s?g)\W|\d|proposto)")
+_OWN_WORDS = phrases(
     r"controricorrent|\bintimat[aeio]\s*-|per\s+la\s+cassazione|avvocatura\s+generale|copia\s+non\s+ufficiale"
     r"|dal\s+consigliere"
 )
 _SECTIONS = {"U": UNITED_SECTIONS, "L": "Lavoro", "T": "5"}
-_TITLE = re.compile(r"^[ \t]*(?:SENTENZA|ORDINANZA(?:\s+INTERLOCUTORIA)?|DECRETO)[ \t\r]*$", re.MULTILINE)
-_LABEL = re.compile(r"\b(?:Oggetto|OGGETTO)\b[ \t]*:?")
-_NO_SUBJECT = re.compile(
+_TITLE = phrases(r"^[ \t]*(?:SENTENZA|ORDINANZA(?:\s+INTERLOCUTORIA)?|DECRETO)[ \t\r]*$", re.MULTILINE)
+_LABEL = phrases(r"\b(?:Oggetto|OGGETTO)\b[ \t]*:?")
+_NO_SUBJECT = phrases(
     r"presidente|consiglier|relatore|magistrat|\bdott|repubblica|popolo|cassazione|sezion[ei]|seguente|pubblicazione"
     r"|\bnum\.|\br\.?\s?g\b|^(?:cron|rep|ud|c\.?c|a\.?c|p\.?u|u\.?p|adunanza|udienza)\b|^\W*\d[\d\W]*$|^\W+$",
     re.IGNORECASE,
 )
-_COVER_GOES_ON = re.compile(
+_COVER_GOES_ON = phrases(
     r"\W*(?:sul\s|propost|contro\b|(?:contro)?ricorrent|intimat|avverso|udit|fatti\s|rilevato|ritenuto|\d+\.)"
     r"|.*(?:rappresentat|domiciliat|in persona)",
     re.IGNORECASE,

@@ -1,9 +1,9 @@
 """The tax courts that publish on the Ministry's portal, and the Cassazione."""
 
-import re
 from typing import NamedTuple
 
 from judgments_dagster.citations.tables import PLACE_NAMES, PLACES
+from judgments_dagster.documents.phrases import phrases
 
 
 class Court(NamedTuple):
@@ -23,12 +23,12 @@ COURTS = {
     if place.portal_code
 } | {CASSAZIONE.code: CASSAZIONE}
 
-_TAX_COURT = re.compile(r"\b(?:c\.? ?t\.? ?[rp]|c\.? ?g\.? ?t|comm(?:issione)?|giustizia|trib(?:utaria)?)(?![a-z])")
-_DEGREE = re.compile(
+_TAX_COURT = phrases(r"\b(?:c\.? ?t\.? ?[rp]|c\.? ?g\.? ?t|comm(?:issione)?|giustizia|trib(?:utaria)?)(?![a-z])")
+_DEGREE = phrases(
     r"\b(?:(?P<first>prov(?:inciale)?|c\.? ?t\.? ?p|(?:primo|i|1)\W{0,2}grado)"
     r"|(?P<second>reg(?:ionale)?|c\.? ?t\.? ?r|(?:secondo|ii|2)\W{0,2}grado)|centrale)\b"
 )
-_WORD = re.compile(r"\b[a-z]")
+_WORD = phrases(r"\b[a-z]")
 _SEAT_WITHIN = 110  # characters
 
 

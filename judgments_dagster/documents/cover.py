@@ -3,28 +3,30 @@
 import re
 from typing import Literal
 
+from judgments_dagster.documents.phrases import phrases
+
 Kind = Literal["sentenza", "ordinanza", "interlocutoria", "decreto"]
 KINDS: dict[str, Kind] = {"s": "sentenza", "o": "ordinanza", "i": "interlocutoria", "d": "decreto"}
 UNITED_SECTIONS = "Sezioni Unite"
 
-_TITLE = re.compile(
+_TITLE = phrases(
     r"(?:^[^\w\n]*+|seguente\s+|[-,] )(?:sent(?:enza|\.)|ord(?:inanza|\.)|decreto)(?:\s+interlocutoria)?"
     r"(?=[ \t]*$|,|\s+(?:n\W|del\s|-|sul|\d))",
     re.MULTILINE,
 )
-_SECTION = re.compile(
+_SECTION = phrases(
     r"\bsez(?:ion[ei](?:/collegio)?|\.)\s*(?:n\W+)?(?:(?P<number>\d{1,2}|[ivx]{1,6})\b|(?P<united>un?\b|unite)|trib|quinta)"
 )
 _ROMAN = {"i": 1, "v": 5, "x": 10}
-_PARTIES_BEGIN = re.compile(r"sul(?:l.\s?appel|\s+ricorso)|avverso|intitolazione")
-_DEGREE = re.compile(
+_PARTIES_BEGIN = phrases(r"sul(?:l.\s?appel|\s+ricorso)|avverso|intitolazione")
+_DEGREE = phrases(
     r"(?:tributaria|trib\.)\s+(?:di\s+)?(?:(?P<first>prov|(?:primo|i)\s+grado)|reg|(?:secondo|ii)\s+grado)|sull\W\s?appel"
 )
-_QUASHES = re.compile(r"\bcassa\s+(?:la|l\W|senza|con)|giudizio\s+di\s+(?:legittimit|cassazione)")
-_OF_AN_APPEAL = re.compile(
+_QUASHES = phrases(r"\bcassa\s+(?:la|l\W|senza|con)|giudizio\s+di\s+(?:legittimit|cassazione)")
+_OF_AN_APPEAL = phrases(
     r"\bappell|gravame|riforma|(?:due|entrambi\s+i)\s+gradi|doppio\s+grado|conferma\s+l[^.;]{0,20}(?:sentenza|decisione)"
 )
-_TELLS_AN_APPEAL = re.compile(
+_TELLS_AN_APPEAL = phrases(
     r"(?:propo[ns]|interpo[ns])\w+\s+(?:\w+\s+)?appello|\bappellante|l\W\s?appello\s+(?:è|va|non)\s"
 )
 

@@ -2,23 +2,28 @@
 
 import re
 
+from judgments_dagster.documents.phrases import phrases
+
 # Each branch opens with a capital P, which makes the search fast. "POM" is how OCR reads "PQM".
-RULING_HEADING = re.compile(
+RULING_HEADING = phrases(
     r"P(?<![^\W_]P)(?:\s?\.?\s?Q\s?\.?\s?M\b\.?|\.?[OT]\.?M\.?(?=[ \t\r]*$)|ER (?:QUESTI|TALI) MOTIVI"
     r"|er (?i:questi|tali) (?i:motivi)[^\w\n]*$)",
     re.MULTILINE,
 )
-_BY_LINE = r"(?:di|a cura di)[ ](?:[A-Z][\w.'’]*+[ ]?){2,4}[(*)]*"
-_COMMENTARY = re.compile(
+_BY_LINE = r"(?:di|a cura di) (?:[A-Z][\w.'’]*+ ?){2,4}[(*)]*"
+_COMMENTARY = phrases(
     rf"""^[^\w\n]*+(?:
-        (?=[A-Z])(?i:(?P<plain>(?:il[ ])?commento|nota[ ](?:(?:a|alla|di)[ ](?:sentenza|commento|margine)|redazionale))
-            |annotazione|osservazioni|nota)(?:[^\w\n]*$|[ ]?[:–-][ ]|(?P<signed>[ ]{_BY_LINE})\s*$)  # Commento
-        | (?:\d\)[ ])?[A-Z][^\n]{{15,200}}[^.,\s]\s*\n[ \t]*(?=di[ ][A-Z][a-z]+[ ][A-Z]){_BY_LINE}\s*\n(?=[^\n]{{60}})  # a title and its author
+        (?=[A-Z])(?i:
+            (?P<plain>(?:il )?commento|nota (?:(?:a|alla|di) (?:sentenza|commento|margine)|redazionale))
+            |annotazione|osservazioni|nota
+        )(?:[^\w\n]*$| ?[:–-] |(?P<signed> {_BY_LINE})\s*$)
+        |(?:\d\) )?[A-Z][^\n]{{15,200}}[^.,\s]\s*\n  # a title, and its author below
+            [ \t]*(?=di [A-Z][a-z]+ [A-Z]){_BY_LINE}\s*\n(?=[^\n]{{60}})
     )""",
-    re.MULTILINE | re.VERBOSE,
+    re.MULTILINE,
 )
-_CLOSED = re.compile(r"[.;)]\s*\Z|(?i:presidente|omissis|relatore|estensore)")
-_STILL_THE_RULING = re.compile(r"(?i)\b(?:cos[iì]\W? deciso|condanna|compensa|rinvia|liquida)\b")
+_CLOSED = phrases(r"[.;)]\s*\Z|(?i:presidente|omissis|relatore|estensore)")
+_STILL_THE_RULING = phrases(r"(?i)\b(?:cos[iì]\W? deciso|condanna|compensa|rinvia|liquida)\b")
 _LONGEST_RULING, _NEXT_LINES = 3000, 200  # characters
 
 

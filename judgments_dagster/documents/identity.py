@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from judgments_dagster.citations import Source
 from judgments_dagster.citations.case_law import Court, Decisions
-from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year, pattern
+from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, full_year
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.tables import PLACES, SOURCE_TYPES
 from judgments_dagster.documents.cassazione import has_cassation_cover, read_heading
 from judgments_dagster.documents.copies import wording_digest
 from judgments_dagster.documents.courts import CASSAZIONE, COURTS, court_named
 from judgments_dagster.documents.numbering import NUMBER, filing_day, first_day, number_and_year
+from judgments_dagster.documents.phrases import phrases
 from judgments_dagster.documents.stamps import find_stamps, is_led_up_to
 from judgments_dagster.text.folding import fold
 
@@ -25,28 +26,28 @@ _PORTAL_NAME = re.compile(
 )
 _COVER_WITHIN = 4000
 # A title, or the old cover: "SENTENZA N° 10/02/10" is number, section and year.
-_NUMBER_LINE = pattern(
+_NUMBER_LINE = phrases(
     rf"(?m)^[^\n\w]*+(?P<word>sentenza)\s*+{NUMBER_SIGN}{NUMBER}"
     rf"(?:\s+(?P<filed>depositat[oa]\s+il\s+\S+)| del \S+)?(?P<rest>.*)"
 )
 # Above the number, on the old cover, where the day of the hearing may come between.
-_REGISTER_LINE = pattern(r"reg\.?\s?gen[^\n]{0,30}\s*(?:n\W[^\n]{0,20}\s*)?(?:udienza\s+del\s*[^\n]{0,40}\s*)?\Z")
-_CASE_BEGINS = pattern(r"avverso|impugn|propost[oa]|svolgimento|\bfatt[oi]\b|\bmotivi\b|\bdiritto\b")
-_FILED_LINE = pattern(rf"(?m)^[^\n\w]*+(?P<word>depositata)\s+in\s+segreteria\s+(?:il:?\s+)?{DATE}")
+_REGISTER_LINE = phrases(r"reg\.?\s?gen[^\n]{0,30}\s*(?:n\W[^\n]{0,20}\s*)?(?:udienza\s+del\s*[^\n]{0,40}\s*)?\Z")
+_CASE_BEGINS = phrases(r"avverso|impugn|propost[oa]|svolgimento|\bfatt[oi]\b|\bmotivi\b|\bdiritto\b")
+_FILED_LINE = phrases(rf"(?m)^[^\n\w]*+(?P<word>depositata)\s+in\s+segreteria\s+(?:il:?\s+)?{DATE}")
 # "Sentenza del 14/03/2019 n. 1180 - Comm. Trib. Reg. per il Lazio". An anonymised day leaves the year.
-_MINISTRY_HEADING = pattern(
-    rf"(?m)^\W*+(?:sentenza|ordinanza|decisione|decreto)(?: \w+)? del\s+(?P<day>\S{{6}}(?P<year>\d{{4}}))\s+{NUMBER_SIGN}"
-    rf"{NUMBER}\s*-\s*(?P<court>(?:comm|corte|cass).*(?:\n.+)?)"
+_MINISTRY_HEADING = phrases(
+    r"(?m)^\W*+(?:sentenza|ordinanza|decisione|decreto)(?: \w+)? del\s+(?P<day>\S{4,6}(?P<year>\d{4}))\s+"
+    rf"{NUMBER_SIGN}{NUMBER}\s*-\s*(?P<court>(?:comm|corte|cass).*(?:\n.+)?)"
 )
 # "(COMMISSIONE ... di Bari, Sez. IV, Pres. Alfa - Sent. n. 845 del 9 aprile 2019, dep. il 7 maggio 2019)"
-_JOURNAL_HEADING = pattern(r"(?m)^[^\w\n]*+(?P<court>comm|corte|cass|c\.?[tg])")
-_HEADING_ENDS = pattern(r"\)\W*\n|\n\s*\n|\b(?:riunita|composta|ha emesso|ha pronunc)")
-_BENCH = pattern(r"\bpres(?:\.|idente\b)[^\n]{0,80}\n?[^\n]{0,40}\b(?:est|rel|red)(?:\.|ensore|atore)")
-_JOURNAL_NUMBER = pattern(rf"(?<!sez\. )(?<!sezione )(?<!r\.g\. )\b{NUMBER_SIGN}{NUMBER}")
-_HEARING = pattern(r"\((?:data )?ud[^)]*\)|\bud(?:\.|ienza) [^,;)]*")
-_TOLD = pattern(r"(?m)^\W*(?:svolgimento|fatt[oi]\b|motivi\b|(?:ritenuto|rilevato|premesso|considerato)\b|sul ricorso)")
-_OWN_COURT = pattern(r"(?m)(?<=\d)\s*\n\s*la commissione tributaria")
-_UNDER_REVIEW = pattern(r"(?:avverso|cassazione della)\s+(?:la\s+)?(?:pronuncia\s+)?sentenza")
+_JOURNAL_HEADING = phrases(r"(?m)^[^\w\n]*+(?P<court>comm|corte|cass|c\.?[tg])")
+_HEADING_ENDS = phrases(r"\)\W*\n|\n\s*\n|\b(?:riunita|composta|ha emesso|ha pronunc)")
+_BENCH = phrases(r"\bpres(?:\.|idente\b)[^\n]{0,80}\n?[^\n]{0,40}\b(?:est|rel|red)(?:\.|ensore|atore)")
+_JOURNAL_NUMBER = phrases(rf"(?<!sez\. )(?<!sezione )(?<!r\.g\. )\b{NUMBER_SIGN}{NUMBER}")
+_HEARING = phrases(r"\((?:data )?ud[^)]*\)|\bud(?:\.|ienza) [^,;)]*")
+_TOLD = phrases(r"(?m)^\W*(?:svolgimento|fatt[oi]\b|motivi\b|(?:ritenuto|rilevato|premesso|considerato)\b|sul ricorso)")
+_OWN_COURT = phrases(r"(?m)(?<=\d)\s*\n\s*la commissione tributaria")
+_UNDER_REVIEW = phrases(r"(?:avverso|cassazione della)\s+(?:la\s+)?(?:pronuncia\s+)?sentenza")
 _LONGEST_HEADING = 300
 
 
@@ -162,7 +163,7 @@ def _published(cover: str) -> Identity | None:
             filed_on = filing_day(heading)
             number, year = number_and_year(found, filed_on)
             dated = first_day(_HEARING.sub("", heading.replace(found[0], "")))
-            return Identity(_named_code(heading), number, year or (dated and dated.year), filed_on)
+            return Identity(_named_code(heading), number, year or (dated.year if dated else None), filed_on)
     return None
 
 

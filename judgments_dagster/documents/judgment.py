@@ -16,7 +16,7 @@ from judgments_dagster.documents.sections import Sections, find_sections
 from judgments_dagster.documents.sides import Side
 from judgments_dagster.text.folding import fold
 
-_TITLE_WITHIN, _LONGEST_RULING = 300, 4000  # characters
+_TITLE_WITHIN, _DECREE_CLOSE, _LONGEST_RULING = 300, 1000, 4000  # characters
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ class Judgment:
 
     @classmethod
     def from_facts(cls, text: str, page_starts: list[int], facts: dict[str, Any]) -> "Judgment":
-        known = {name: value for name, value in facts.items() if name in cls.__dataclass_fields__}
-        principles = [(start, end) for start, end in facts.get("principles", ())]
-        sections = Sections(**facts["sections"])
-        return cls(**known | {"text": text, "page_starts": page_starts, "sections": sections, "principles": principles})
+        known = {name: value for name, value in facts.items() if name in cls.__dataclass_fields__ and name != "text"}
+        known["principles"] = [(start, end) for start, end in facts.get("principles", ())]
+        known["sections"] = Sections(**facts["sections"])
+        return cls(text, page_starts, **known)
 
 
 def structure(text: str, page_starts: list[int], identity: Identity | None = None, file_name: str = "") -> Judgment:
@@ -67,7 +67,7 @@ def structure(text: str, page_starts: list[int], identity: Identity | None = Non
     heading = (is_cassation and read_heading(text, file_name)) or Heading()
     kind = read_kind(cover or folded[:_TITLE_WITHIN])
     kind = kind if kind == "interlocutoria" else heading.kind or kind  # the archive's header calls that "Ord."
-    result = ruling.result or ("referred" if kind == "interlocutoria" else None)
+    result = ruling.result or _result_by_kind(kind, folded)
     return Judgment(
         text,
         page_starts,
@@ -83,12 +83,19 @@ def structure(text: str, page_starts: list[int], identity: Identity | None = Non
         result=result if degree != 1 else None,
         in_part=ruling.in_part,
         only_ends_case=kind == "decreto" and result == "ended",
-        principles=find_principles(text, folded, sections.reasons) if is_cassation else [],
+        principles=find_principles(text, sections.reasons) if is_cassation else [],
     )
 
 
+def _result_by_kind(kind: Kind | None, folded: str) -> ReviewResult | None:
+    """A decree may be one sentence, with no ruling to be told apart."""
+    if kind == "decreto" and ("estin" in (close := folded[-_DECREE_CLOSE:]) and "dichiar" in close):
+        return "ended"
+    return "referred" if kind == "interlocutoria" else None
+
+
 def _ruling(cover: str, body: str, ruling_text: str, degree: int | None) -> Ruling:
-    """Only a taxpayer can open a case. Who appealed is told by the cover, the ruling or the narrative, in that order."""
+    """Only a taxpayer can open a case. Who appealed is told by the cover, else the ruling, else the narrative."""
     ruling = read_ruling(ruling_text, degree, "taxpayer" if degree == 1 else appellant_on_cover(cover))
     if ruling.appellant == "other" and degree:
         return read_ruling(ruling_text, degree, appellant_in_prose(" ".join(f"{body} {ruling_text}".split()), degree))

@@ -3,12 +3,13 @@
 import re
 from datetime import date
 
-from judgments_dagster.citations.numbering import DATE, full_year, pattern, read_date
+from judgments_dagster.citations.numbering import DATE, full_year, read_date
+from judgments_dagster.documents.phrases import phrases
 
 # 917/2020, 328/06/2023, 9735/17/21, 7325/2020/02, 12/XII/19, or the number alone.
 NUMBER = r"(?P<number>\d{1,2}\.\d{3}|\d{1,6})(?P<parts>(?:\s{0,2}[/-]\s{0,2}(?:\d{1,4}|[ivxl]{1,7})\b){0,2})(?![\d/])"
-_DATE = pattern(DATE)
-_DEPOSITED = pattern(r"\b(?:dep(?:ositat[aoe])?|pubbl(?:icat[aoe])?)\b")
+_DATE = phrases(DATE)
+_DEPOSITED = phrases(r"\b(?:dep(?:ositat[aoe])?|pubbl(?:icat[aoe])?)\b")
 _DATE_WITHIN = 60  # characters
 
 

@@ -2,31 +2,42 @@
 
 import re
 
-from judgments_dagster.citations.numbering import pattern
+from judgments_dagster.documents.furniture import blank_furniture
+from judgments_dagster.documents.phrases import phrases
+from judgments_dagster.text.folding import fold
 
 _OPENS = r"[«“\"]|<<"
-_NAMED = pattern(
-    rf"princip(?:io|ii?)(?:\s+di\s+diritto|(?<=seguente principio)(?=:))(?:[^:«“\"<]{{0,160}}:|,?\s*(?:secondo|per)\s+(?:cui|il\s+quale),?|\s*(?={_OPENS}))\s*"
-)
-_WHOSE = pattern(
-    r"""(?x)\b(?:
-        (?P<own>(?:va|vanno|dev\w+|pu[oò]|possono|occorre|ritiene|viene)\b[^.;]{0,80}?(?:afferm|enunci|formul|espr|fiss)\w+
-            | (?:afferm|enunci|formul)(?:a|ano|are|arsi|ando|andosi)\b | enunciazione
-            | atte(?:rr|ner)\w+ | (?:uniform|conform)(?:er|ars)\w+ | applicher\w+ | far[aà]\s+applicazione)
-        | (?P<other>(?:ha|hanno|stat[oi]|aveva)\s+(?:\w+,?\s+){0,3}?(?:afferm|enunci|formul|espr|fiss|stabil|sanc|ribad|dett)\w+
-            | ribadi\w+ | continuit | richiam\w+ | consolidat\w+ | chiede\w*\s+(?:di|che)\s+\w+ | quesito)
-    )"""
-)
-_FOLLOWS = pattern(r"\bseguent[ei]\s+\Z")
-_SENTENCE_ENDS = re.compile(r"(?<=[a-zà-ù)»”]{4})\.\s+(?=[A-Z\d])|\.[ \t\r]*\n\s*(?=\d+\.)")
-_QUOTE = re.compile(rf"\s*(?:[-–;,.e]\s*|\(?\w{{1,2}}[.)]\s*){{0,3}}(?P<mark>{_OPENS})\s*")
+_NAMED = phrases(rf"""
+    princip(?:io|ii?)(?:\s+di\s+diritto|(?<=seguente principio)(?=:))
+    (?:[^:«“\"<]{{0,160}}:|,?\s*(?:secondo|per)\s+(?:cui|il\s+quale),?|\s*(?={_OPENS}))\s*
+""")
+_WHOSE = phrases(r"""
+    \b(?:(?P<own>
+        (?:va|vanno|dev\w+|pu[oò]|possono|occorre|ritiene|viene)\b[^.;]{0,80}?  # va dunque affermato
+            (?:afferm|enunci|formul|espr|fiss)\w+
+        |(?:afferm|enunci|formul)(?:a|ano|are|arsi|ando|andosi)\b|enunciazione
+        |atte(?:rr|ner)\w+|(?:uniform|conform)(?:er|ars)\w+|applicher\w+|far[aà]\s+applicazione  # on remand
+    )|(?P<other>
+        (?:ha|hanno|stat[oi]|aveva)\s+(?:\w+,?\s+){0,3}?  # è stato affermato
+            (?:afferm|enunci|formul|espr|fiss|stabil|sanc|ribad|dett)\w+
+        |ribadi\w+|continuit|richiam\w+|consolidat\w+
+        |chiede\w*\s+(?:di|che)\s+\w+|quesito  # a party's proposal
+    ))
+""")
+_FOLLOWS = phrases(r"\bseguent[ei]\s+\Z")
+_SENTENCE_ENDS = phrases(r"(?<=[a-zà-ù)»”]{4})\.\s+(?=[A-Z\d])|\.[ \t\r]*\n\s*(?=\d+\.)")
+_QUOTE = phrases(rf"\s*(?:[-–;,.e]\s*|\(?\w{{1,2}}[.)]\s*){{0,3}}(?P<mark>{_OPENS})\s*")
 _CLOSING = {"«": "»", "“": "”", '"': '"', "<<": ">>"}
-_CREDITED = pattern(r"[\s.]*\((?:cfr\.?|v\.|cos[iì]|in\s+termini)?[\s,]*(?:cass|sez)")
+_CREDITED = phrases(r">?[\s.]*\((?:cfr\.?|v\.|cos[iì]|in\s+termini)?[\s,]*(?:cass|sez)")
 _LOOK_BACK, _SHORTEST, _LONGEST = 300, 60, 3000  # characters
 
 
-def find_principles(text: str, folded: str, start: int) -> list[tuple[int, int]]:
+def find_principles(text: str, start: int) -> list[tuple[int, int]]:
     """Their spans, without the quotation marks."""
+    if not _NAMED.search(fold(text), start):
+        return []
+    text = blank_furniture(text)
+    folded = fold(text)
     spans: list[tuple[int, int]] = []
     for named in _NAMED.finditer(folded, start):
         if (not spans or named.start() > spans[-1][1]) and _is_own(text, folded, named.start()):

@@ -2,25 +2,27 @@
 
 from itertools import pairwise
 
-from judgments_dagster.citations.numbering import NUMBER_SIGN, pattern
+from judgments_dagster.citations.numbering import NUMBER_SIGN
 from judgments_dagster.documents.courts import court_named
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.documents.numbering import NUMBER, filing_day, first_day, number_and_year
+from judgments_dagster.documents.phrases import phrases
 
 _DECISION = r"(?:pronuncia )?(?:sentenz[ae]|decision[ei]|ordinanza)\b"
-_ATTACKED = (
-    r"(?:avverso|contro|impugna(?:va|to|no)?|appella(?:va|to|no)?|(?:cassazione|riforma|annullamento|impugnazione) del)"
-    rf":? ?(?:-|l[ae'])? ?(?:(?:impugnata|citata|predetta) )?{_DECISION}"
-)
-_ON_THE_COVER = pattern(rf"{_ATTACKED}|pronuncia sentenza|sentenza impugnata:|avverso(?= (?:la )?(?:n\b|c\.?t|comm))")
-_IN_THE_FACTS = pattern(
+_ATTACKED = rf"""
+    (?:avverso|contro|impugna(?:va|to|no)?|appella(?:va|to|no)?
+        |(?:cassazione|riforma|revocazione|annullamento|impugnazione) del
+        |errore materiale[^;]{{0,40}}? (?:del|nel)
+    ):? ?(?:-|l[ae'])? ?(?:(?:impugnata|citata|predetta) )?{_DECISION}"""
+_ON_THE_COVER = phrases(rf"{_ATTACKED}|pronuncia sentenza|sentenza impugnata:|avverso(?= (?:la )?(?:n\b|c\.?t|comm))")
+_IN_THE_FACTS = phrases(
     rf"{_ATTACKED}|con (?:la |l'(?:impugnata|appellata) )?sentenza(?=[^;]{{0,220}}(?:accogl|accolt|respin|rigett))"
 )
-_NUMBERED = pattern(rf"(?:\b{NUMBER_SIGN}|^ ?|[a-z,] (?=\d+/\d{{4}})){NUMBER}")
-_NOT_A_DECISION = pattern(r"\b(?:sez(?:ione)?|r\.?g|il|data)\W*(?:n\W*)?\Z")
-_LISTED = pattern(rf" ?(?:,|ed?) (?:{NUMBER_SIGN})?(?=\d+/){NUMBER}")
-_DATED = pattern(r",? (?:del|in data) ?(?:(?P<year>(?:19|20)\d\d)\b)?")
-_ENDS = pattern(r";|\budit[aeio] |\batti imp|\bproposto da|\bcon (?:la quale|cui)|\bche |\bvist[ao] ")
+_NUMBERED = phrases(rf"(?:\b{NUMBER_SIGN}|^ ?|[a-z,] (?=\d+/\d{{4}})){NUMBER}")
+_NOT_A_DECISION = phrases(r"\b(?:sez(?:ione)?|r\.?g|il|data)\W*(?:n\W*)?\Z")
+_LISTED = phrases(rf" ?(?:,|ed?) (?:{NUMBER_SIGN})?(?=\d+/){NUMBER}")
+_DATED = phrases(r",? (?:del|in data) ?(?:(?P<year>(?:19|20)\d\d)\b)?")
+_ENDS = phrases(r";|\budit[aeio] |\batti imp|\bproposto da|\bcon (?:la quale|cui)|\bche |\bvist[ao] ")
 _WINDOW = 260  # characters
 _FACTS_WITHIN = 6000
 
@@ -46,7 +48,7 @@ def _names(window: str, own_degree: int, degrees: range) -> list[str]:
     court, found = court_named(window, own_degree - 1), _NUMBERED.search(window)
     while found and _NOT_A_DECISION.search(window, 0, found.start("number")):
         found = _NUMBERED.search(window, found.end())
-    if not court or court.degree not in degrees:
+    if not court or court.degree not in degrees or "cassazione" in window.partition("tribut")[0]:
         return []
     names = []
     while found:
@@ -54,7 +56,7 @@ def _names(window: str, own_degree: int, degrees: range) -> list[str]:
         number, year = number_and_year(found, filed_on)
         if not year and (dated := _DATED.match(window, found.end())):
             day = first_day(window[dated.end() : dated.end() + 20])
-            year = int(dated["year"]) if dated["year"] else day and day.year
+            year = int(dated["year"]) if dated["year"] else day.year if day else None
         names.append(Identity(court.code, number, year, None).name)
         found = _LISTED.match(window, found.end())
     return [name for name in names if name]

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from judgments_dagster.documents.ending import RULING_HEADING
+from judgments_dagster.documents.phrases import phrases
 
 _FACTS = (
     r"svolgimento\s+del\s+(?:processo|giudizio)|(?:(?:ritenuto|premesso|rilevato|considerato"
@@ -20,26 +21,27 @@ _REASONS = (
 _JOINED = rf"(?:{_FACTS})(?:\s*(?:,|e|ed)\s*(?:{_FACTS}))*(?:\s*(?:,|e|ed)\s*(?:{_REASONS}))?"
 # The same words head the facts in one ruling and the reasons in the next, so only their order tells.
 _RECITAL = r"(?:rilevato|considerato|ritenuto|premesso|osservato|atteso)(?:\s+in\s+(?:fatto|diritto))?(?:,?\s+che)?"
-_HEADING = re.compile(
+_HEADING = phrases(
     rf"^[^\w\n]*+(?:[\dIVX]{{1,3}}[.)] *)?(?:(?P<reasons>{_REASONS})|(?P<facts>{_JOINED})"
     rf"|(?P<recital>(?-i:(?=[A-Z])){_RECITAL}))(?:[^\w\n]*$|(?(recital)\s?:|(?!)))",
     re.IGNORECASE | re.MULTILINE,
 )
 # In capitals, a heading is one even where the line breaks were lost.
-_INLINE_HEADING = re.compile(
+_INLINE_HEADING = phrases(
     r"(?P<facts>SVOLGIMENTO DEL PROCESSO|FATTO E DIRITTO|FATTI DI CAUSA)"
     r"|(?P<reasons>(?:MOTIVI|RAGIONI) DELLA DECISIONE)"
 )
-_SMALL_RULING_HEADING = re.compile(r"p\.\s?q\.\s?m\.")
-_RULING_WORDS = re.compile(
+_SMALL_RULING_HEADING = phrases(r"p\.\s?q\.\s?m\.")
+_RULING_WORDS = phrases(
     r"definitivamente\s+(?:pronun|decid)|cos[ìi]'?\s+(?:decide|provvede)|(?-i:DICHIARA\s+(?:ESTINT|L.ESTINZ))",
     re.IGNORECASE,
 )
-_RULING_LINE = re.compile(
-    r"^[^\w\n]*+(?=[A-Z])(?i:(?:la\s+(?:corte|commissione)[^.;]{0,90}?\s)?(?:accoglie|rigetta|respinge|dichiara|conferma))\s",
+_RULING_LINE = phrases(
+    r"^[^\w\n]*+(?=[A-Z])(?i:(?:la\s+(?:corte|commissione)[^.;]{0,90}?\s)?"
+    r"(?:accoglie|rigetta|respinge|dichiara|conferma))\s",
     re.MULTILINE,
 )
-_COVER_LINE = re.compile(
+_COVER_LINE = phrases(
     r"""^[^\w\n]*+(?:
         (?:avente[ ]ad[ ]oggetto|atti[ ]imp(?:ositivi|ugnati)|a[ ]seguito[ ]di[ ]discussione|e[ ]visto[ ]il[ ]dispositivo
             |richieste[ ]delle[ ]parti|depositato[ ]il[ ]\d|(?:ricorrente/appellante|resistente/appellato):
@@ -55,20 +57,21 @@ _COVER_LINE = re.compile(
     re.MULTILINE | re.IGNORECASE | re.VERBOSE,
 )
 # The Cassazione's cover is one sentence, which ends with the decision under review or with the hearing.
-_COVER_CLAUSE = re.compile(
+_COVER_CLAUSE = phrases(
     r"""^[^\w\n]*+(?:
         (?:contro)?ricorrent[ei][^\n]{0,40}[–-]\s*$ | (?:intimat|resistent)[aeio]\s*[–-]
         | (?:avverso|per\s+la\s+(?:cassazione|revocazione))\s[^;]{0,300}?
-            (?:(?:depositat|pubblicat|notificat)[aeo]\s[^;]{0,40}?\d{4}[.,;]? | ,(?=\s+pronunciata\s+con) | ; | \d\.(?=[ \t\r]*$)
+            (?:(?:depositat|pubblicat|notificat)[aeo]\s[^;]{0,40}?\d{4}[.,;]? | ,(?=\s+pronunciata\s+con)
+                | ; | \d\.(?=[ \t\r]*$)
                 | (?=\n\s*(?:vist[aeio]|rilevato|considerato|ritenuto|udit[aeio])\s))
         | (?:udit[aeio]|sentit[aeio]|(?:vist|lett)e\s+le\s+conclusioni)\s[^;]{0,300}?[;.](?=[ \t\r]*$)
     )""",
     re.MULTILINE | re.IGNORECASE | re.VERBOSE,
 )
-_FIRST_RECITAL = re.compile(
+_FIRST_RECITAL = phrases(
     r"^[ \t]*(?:vist[aeio]|lett[aeio]|rilevato|considerato|ritenuto|premesso)\b", re.MULTILINE | re.IGNORECASE
 )
-_DECIDING = re.compile(
+_DECIDING = phrases(
     r"(?:^|(?<=[.:] ))\W{0,4}(?:(?:(?:il|i)\s+ricors[oi]|l\W\s?(?:appello|eccezione)|il\s+gravame)[^.]{0,60}?\s(?:è|e'"
     r"|sono|va|vanno|deve|non\s+(?:è|merita|può)|merita|risulta|appare)\s"
     r"[^.]{0,40}?(?:fondat|accolt|accoglim|rigettat|respint|inammissibil)"

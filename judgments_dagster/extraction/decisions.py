@@ -5,70 +5,86 @@ from typing import NamedTuple
 
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.parties import PARTY, side_of
+from judgments_dagster.documents.phrases import phrases
 from judgments_dagster.documents.sentences import Sentence
 from judgments_dagster.documents.sides import Side, opponent
 from judgments_dagster.text.folding import fold
 
 # On folded text without accents. A verdict is in the present: "ha accolto" tells what another court did.
 _MUST = r"(?:va|vanno|e|sono|viene|vengono|essere|ritenersi)\b[^.;]{0,25}?(?<!stat[oaie] )"
-_VERDICT = re.compile(
-    rf"""\b(?:
-        (?P<fails>infondat(?:[oaie]|ezza)|inammissibil[ei]|{_MUST.replace(" ", "[ ]")}(?:rigettat|respint|disattes)[oaie]
-            | (?:priv|destituit)[oaie][ ](?:\w+[ ])?di[ ](?:\w+[ ])?(?:pregio|fondamento) | (?:il|al)[ ]rigetto
-            | rigett(?:a|are|arsi) | reiett[oa] | resping(?:e|ere|ersi) | disattendersi)
-        | (?P<holds>fondat[oaie](?![ ](?:\w+[ ])?(?:su|sul\w*|sui|sugli)\b|[ ](?:pericolo|timore|dubbio|possibilita|probabilita)) | {_MUST.replace(" ", "[ ]")}accolt[oaie]
-            | (?:merit\w+|trova\w*|suscettibil\w)[ ](?:\w+[ ]){{0,2}}accoglimento | l.accoglimento | accogli(?:e|ere|ersi|bile)
-            | cogli\w+[ ]nel[ ]segno | ha(?:nno)?[ ](?:\w+[ ])?pregio)
-    )\b""",
-    re.VERBOSE,
-)
-# "non può che ritenere fondata" denies nothing.
-_DENIED = re.compile(
-    r"\b(?:non|ne|neppure|nemmeno|nessun\w?)\b(?!,? (?:\w+,? ){1,3}?che\b| (?:consegue|deriva|discende))[^.;:]{0,45}\Z"
-)
-_SUPPOSED = re.compile(
-    r"\b(?:se|qualora|ove|laddove|quand'anche|chie[ds]\w+|conclu(?:de|deva|so) per|insist\w+|in caso d\w+|ha(?:nno)?|avere?|aveva\w*"
-    r"|ritenendo\w*|dichiarando\w*)\b[^.;:]{0,50}\Z|\b(?:nel|avverso|contro) \Z"
-)
-_PLEA = re.compile(
-    r"\b(?:(?P<whole>ricors[oi]|appell[oi]|gravame|impugnazione)|(?P<ground>motiv[oi]|censur[ae]|mezzo)"
-    r"|(?P<objection>eccezion[ei]|doglianz[ae]|tesi|assunto|istanza|domand[ae]|richiesta|questione|argomentazion[ei]"
-    r"|contestazion[ei]|richieste|considerazioni|vizio)|(?P<claim>pretesa|ripres[ae]|riliev[oi]|recupero|accertamento))\b"
-)
-_OWNER = re.compile(
-    rf"(?:(?!avverso|contro |confronti|motivazione|notific|operato)[^.;]){{0,70}}?\bd[aei]\w{{0,3}}\W{{1,2}}(?:parte (?:d\w+\W+)?)?"
-    rf"(?:{PARTY}|(?P<own>ricorrent[ei]|appellant[ei])|(?P<against>resistent[ei]|appellat[oaie]|controricorrent[ei]))"
-)
-_BARS_THE_CASE = re.compile(r"inammissibilita|improcedibilita|giurisdizione|tardivita|incompetenza|legittimazione")
-_FAULTS_THE_ACT = re.compile(r"prescrizion|decadenz|notific|motivazione|sottoscrizion|contraddittorio|illegittimita")
-_PARTLY = re.compile(
-    r"parzial|\bin parte\b|\bsolo\b|\bsoltanto\b|limitatamente|nei limiti|\bsalvo\b|\btranne\b|eccezion fatta"
-)
-_ON_THE_ACT = re.compile(
-    r"\b(?:avvis[oi]|att[oi]|cartell[ae]|accertamento|sanzioni|operato)\b[^.;]{0,60}?\b(?:va|vanno|e|sono|essere|ritenersi"
-    r"|appare|risulta)\b,? (?:\w+,? ){0,2}?(?:(?P<falls>annullat|illegittim|ridott|ridetermina|disapplicat)|legittim|confermat)"
-)
-_ONLY_PENALTIES = re.compile(
-    r"(?:riduc|ridetermin|annull|limitatamente|disapplic|non dovut|esclu)(?:(?!impost|avviso|reddit|ricav)[^.;]){0,50}sanzion"
-    r"|sanzioni[^.;]{0,30}(?:non dovute|ridott|al minimo)"
-)
-_OTHER_RELIEF = re.compile(r"impost[ae]|imponibil|reddit|ricav|cost[oi]\b|riliev|ripres|valore")
-_FINDING = re.compile(
-    rf"(?<!dell.)(?<!del )(?<!della )(?<!dall.)(?<!dal )(?<!dalla )(?<!all.)(?<!al )(?<!alla )(?:{PARTY}|ricorrente),? (?:\w+,? ){{0,3}}?"
-    r"(?:(?P<fails>non ha(?:nno)? (?:\w+ )?(?:fornito|provato|dimostrato|assolto))|ha (?:correttamente|legittimamente))"
-    r"|(?:sentenza|decisione)[^.;]{0,40}? (?:va|deve essere|merita),? (?:\w+,? )?(?:(?P<stands>conferma)|(?P<falls>riforma|cassat))"
-)
-_LEADS_TO_SUBJECT = re.compile(
-    r"(?:[, ]+(?:e|sono|appa\w+|risulta\w*|anche|poi|infine|invece|altresi|pertanto|quindi|dunque|tal[ei]|l[aeo]?|il?|gli|\w+t[aoei]|prim[oa]|second[oa]|terz[oa]|ultim[oa]|ulteriore)\b)*\W+"
-)
-_REPORTS = re.compile(
-    r"(?:prime cure|prim[oi] giudic[ei]|provinciale|regionale|c\.?t\.?[pr]\b)[^.;]{0,80}\bha(?:nno)? (?:\w+ )?(?:ritenuto|motivato|affermato)"
-)
-_NARRATES = re.compile(
-    r"^\W*con (?:la )?sentenza|\b(?:costituiva|chiedeva|eccepiva|deduceva|sosteneva|impugnava)|rebbe(?:ro)?\b"
-)
-_CONCLUDES = re.compile(r"\b(?:dunque|pertanto|quindi|percio|consegu|in conclusione)")
-_QUOTES = re.compile(r"^\W*[«“\"]|\bcass(?:\.|azione)|\bin tema di\b")
+_VERDICT = phrases(rf"""
+    \b(?:(?P<fails>
+        infondat(?:[oaie]|ezza)|inammissibil[ei]|{_MUST}(?:rigettat|respint|disattes|reiett)[oaie]
+        |(?:priv|destituit)[oaie] (?:\w+ )?di (?:\w+ )?(?:pregio|fondamento)
+        |(?:il|al) rigetto|rigett(?:a|are|arsi)|resping(?:e|ere|ersi)|disattendersi
+    )|(?P<holds>
+        fondat[oaie](?! (?:\w+ )?su(?:l\w*|i|gli)?\b| (?:pericolo|timore|dubbio|possibilita|probabilita))
+        |{_MUST}accolt[oaie]|accogli(?:e|ere|ersi|bile)|l.accoglimento
+        |(?:merit\w+|trova\w*|suscettibil\w) (?:\w+ ){{0,2}}accoglimento
+        |cogli\w+ nel segno|ha(?:nno)? (?:\w+ )?pregio
+    ))\b
+""")
+_DENIED = phrases(r"""
+    \b(?:non|ne|neppure|nemmeno|nessun\w?)\b
+    (?!,? (?:\w+,? ){1,3}?che\b| (?:consegue|deriva|discende))  # "non può che ritenere fondata" denies nothing
+    [^.;:]{0,45}\Z
+""")
+_SUPPOSED = phrases(r"""
+    \b(?:se|qualora|ove|laddove|quand'anche|in caso d\w+
+        |chie[ds]\w+|conclu(?:de|deva|so) per|insist\w+  # a party asks for it
+        |ha(?:nno)?|avere?|aveva\w*|ritenendo\w*|dichiarando\w*  # another court said it
+    )\b[^.;:]{0,50}\Z
+    |\b(?:nel|avverso|contro) \Z
+""")
+_PLEA = phrases(r"""
+    \b(?:(?P<whole>ricors[oi]|appell[oi]|gravame|impugnazione)
+        |(?P<ground>motiv[oi]|censur[ae]|mezzo)
+        |(?P<objection>eccezion[ei]|doglianz[ae]|tesi|assunto|istanza|domand[ae]|richiest[ae]|questione|vizio
+            |argomentazion[ei]|contestazion[ei]|considerazioni)
+        |(?P<claim>pretesa|ripres[ae]|riliev[oi]|recupero|accertamento)
+    )\b
+""")
+_LEADS_TO_SUBJECT = phrases(r"""
+    (?:[, ]+(?:e|sono|appa\w+|risulta\w*|anche|poi|infine|invece|altresi|pertanto|quindi|dunque  # infondata è poi la
+        |tal[ei]|l[aeo]?|il?|gli|\w+t[aoei]|prim[oa]|second[oa]|terz[oa]|ultim[oa]|ulteriore)\b){0,8}\W+
+""")
+_OWNER = phrases(rf"""
+    (?:(?!avverso|contro |confronti|motivazione|notific|operato)[^.;]){{0,70}}?
+    \bd[aei]\w{{0,3}}\W{{1,2}}(?:parte (?:d\w+\W+)?)?  # sollevata dal Comune
+    (?:{PARTY}|(?P<own>ricorrent[ei]|appellant[ei])|(?P<against>resistent[ei]|appellat[oaie]|controricorrent[ei]))
+""")
+_FIRST_PETITION = phrases(r"introduttivo|originario|primo grado")
+_BARS_THE_CASE = phrases(r"""
+    (?P<plainly>inammissibilita del(?: ricorso|l.appello))
+    |inammissibilita|improcedibilita|giurisdizione|tardivita|incompetenza|legittimazione
+""")
+_FAULTS_THE_ACT = phrases(r"prescrizion|decadenz|notific|motivazione|sottoscrizion|contraddittorio|illegittimita")
+_PARTLY = phrases(r"parzial|\b(?:in parte|solo|soltanto|limitatamente|nei limiti|salvo|tranne|eccezion fatta)\b")
+_ON_THE_ACT = phrases(r"""
+    \b(?:avvis[oi]|att[oi]|cartell[ae]|accertamento|sanzioni|operato)\b[^.;]{0,60}?
+    \b(?:va|vanno|e|sono|essere|ritenersi|appare|risulta)\b,? (?:\w+,? ){0,2}?
+    (?:(?P<falls>annullat|illegittim|ridott|ridetermina|disapplicat)|legittim|confermat)
+""")
+_FINDING = phrases(rf"""
+    (?<!dell.)(?<!del )(?<!della )(?<!dall.)(?<!dal )(?<!dalla )(?<!all.)(?<!al )(?<!alla )
+    (?:{PARTY}|ricorrente),? (?:\w+,? ){{0,3}}?
+    (?:(?P<fails>non ha(?:nno)? (?:\w+ )?(?:fornito|provato|dimostrato|assolto))|ha (?:correttamente|legittimamente))
+    |(?:sentenza|decisione)[^.;]{{0,40}}? (?:va|deve essere|merita),? (?:\w+,? )?
+    (?:(?P<stands>conferma)|(?P<falls>riforma|cassat))
+""")
+_GRANTS_NO_MORE = phrases(r"\b(?:conferma(?:ndo)? (?:nel|per il) resto|spese|condann|compens)")
+_ONLY_PENALTIES = phrases(r"""
+    (?:riduc|ridetermin|annull|limitatamente|disapplic|non dovut|esclu)[^.;]{0,70}sanzion
+    |sanzioni[^.;]{0,30}(?:non dovute|ridott|al minimo)
+""")
+_OTHER_RELIEF = phrases(r"impost[ae]|imponibil|reddit|ricav|cost[oi]\b|riliev|ripres|valore")
+_REPORTS = phrases(r"""
+    (?:prime cure|prim[oi] giudic[ei]|provinciale|regionale|c\.?t\.?[pr]\b)[^.;]{0,80}
+    \bha(?:nno)? (?:\w+ )?(?:ritenuto|motivato|affermato)
+""")
+_NARRATES = phrases(r"^\W*con (?:la )?sentenza|\b(?:costitui|chiede|eccepi|deduce|sostene|impugna)va|rebbe(?:ro)?\b")
+_CONCLUDES = phrases(r"\b(?:dunque|pertanto|quindi|percio|consegu|in conclusione)")
+_QUOTES = phrases(r"^\W*[«“\"]|\bcass(?:\.|azione)|\bin tema di\b")
 _SHORT_VERDICT, _NEAR = 250, 160  # characters
 
 
@@ -113,9 +129,8 @@ def _by_the_ruling(judgment: Judgment, *, on_penalties: bool) -> Side:
     """A split ruling tells who won an issue only if all that it grants is on the penalties."""
     if judgment.outcome != "other" or judgment.result in ("ended", "referred"):
         return judgment.outcome
-    granted = re.split(
-        r"\b(?:conferm|spese|condann|compens)", " ".join(fold(judgment.text[judgment.sections.ruling :]).split())
-    )[0]
+    ruling = " ".join(fold(judgment.text[judgment.sections.ruling :]).split())
+    granted = _GRANTS_NO_MORE.split(ruling, maxsplit=1)[0]
     if _ONLY_PENALTIES.search(granted) and not _OTHER_RELIEF.search(granted):
         return "taxpayer" if on_penalties else "tax_authority"
     return "other"
@@ -139,14 +154,15 @@ def _verdict(sentence: Sentence, ground: list[Sentence], judgment: Judgment) -> 
         favours = None if claimant == "other" else claimant if holds else opponent(claimant)
         favours = "other" if holds and _PARTLY.search(text, max(0, found.start() - 40), found.end() + 40) else favours
         return _Verdict(sentence, favours, bool(plea and plea["whole"]), is_plain=bool(plea) and found.start() < _NEAR)
-    if (
-        (found := _ON_THE_ACT.search(text))
-        and not _SUPPOSED.search(text, 0, found.start())
-        and len(text) < 2 * _SHORT_VERDICT
-    ):
-        falls = bool(found["falls"]) != bool(re.search(r"\bnon\b(?! puo che)", found[0]))
-        return _Verdict(sentence, "taxpayer" if falls else "tax_authority", is_on_the_whole="sanzioni" not in found[0])
-    return None
+    return _on_the_act(sentence)
+
+
+def _on_the_act(sentence: Sentence) -> _Verdict | None:
+    found = _ON_THE_ACT.search(sentence.folded)
+    if not found or _SUPPOSED.search(sentence.folded, 0, found.start()) or len(sentence.folded) > 2 * _SHORT_VERDICT:
+        return None
+    falls = bool(found["falls"]) != bool(_DENIED.search(found[0]))
+    return _Verdict(sentence, "taxpayer" if falls else "tax_authority", is_on_the_whole="sanzioni" not in found[0])
 
 
 def _plea(text: str, verdict: re.Match[str]) -> re.Match[str] | None:
@@ -158,7 +174,7 @@ def _plea(text: str, verdict: re.Match[str]) -> re.Match[str] | None:
 
 
 def _finding(sentence: Sentence, brought_by: Side) -> _Verdict | None:
-    """Short of a verdict: a party has not proved its case or has acted rightly, or the decision below stands or falls."""
+    """Short of a verdict: a party proved nothing or acted rightly, or the decision below stands or falls."""
     found = _FINDING.search(sentence.folded)
     if not found or _QUOTES.search(sentence.folded) or _SUPPOSED.search(sentence.folded, 0, found.start()):
         return None
@@ -187,16 +203,12 @@ def _claimant(plea: re.Match[str] | None, sentence: Sentence, ground: list[Sente
             return "taxpayer" if judgment.degree != 3 and owner["own"].startswith("ric") else brought_by
         return opponent(brought_by) if owner["against"] else side_of(owner)
     if plea["whole"]:
-        return (
-            "taxpayer"
-            if judgment.degree == 2 and re.search(r"introduttivo|originario|primo grado", about)
-            else brought_by
-        )
+        return "taxpayer" if judgment.degree == 2 and _FIRST_PETITION.search(about) else brought_by
     opening = f"{about} {ground[0].folded[: 2 * _NEAR]}"
     if plea["ground"]:
         return "other" if "incidental" in opening else brought_by
-    if _BARS_THE_CASE.search(opening):
-        return opponent(brought_by) if re.search(r"inammissibilita del(?: ricorso|l.appello)", opening) else "other"
-    if judgment.degree == 1 or _FAULTS_THE_ACT.search(opening) and plea[0].startswith("eccez"):
+    if bars := _BARS_THE_CASE.search(opening):
+        return opponent(brought_by) if bars["plainly"] else "other"
+    if judgment.degree == 1 or (_FAULTS_THE_ACT.search(opening) and plea[0].startswith("eccez")):
         return "taxpayer"
     return brought_by if plea[0].startswith("doglianz") else "other"

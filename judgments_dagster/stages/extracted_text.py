@@ -13,7 +13,7 @@ _PATH = {"path": "(select path from documents where judgment_id = j.id and is_cu
 
 
 class ExtractedText(Stage):
-    """The structure of each judgment's text: its sections, who won, and what it did to the decisions that it reviews."""
+    """Each judgment's sections, who won, and what it did to the decisions that it reviews."""
 
     table = Table("extracted_text", (RawPdfs.table,), reads=_PATH, children={"appeals": {}})
     group = "documents"

@@ -25,7 +25,8 @@ with changed as (
     where old is distinct from excluded
     returning {_STEM.format("file")} as stem
 ), touched as (
-    select path, judgment_id from (select path, judgment_id from files union select path, judgment_id from documents) seen
+    select path, judgment_id
+    from (select path, judgment_id from files union select path, judgment_id from documents) seen
     where {_STEM.format("path")} in (select stem from changed)
 ), waiting as (
     delete from files where judgment_id is null and removed is null and path in (select path from touched)

@@ -45,7 +45,8 @@ Così deciso in Roma il 4 novembre 2025.
 def as_decree():
     return (
         cover("DECRETO") + "rilevato che la parte ha aderito alla definizione agevolata e ha pagato quanto dovuto,\n"
-        "e che nessuna delle parti ha chiesto la decisione del ricorso;\nDICHIARA ESTINTO IL PROCESSO\nRoma, 05/11/2025\n"
+        "e che nessuna delle parti ha chiesto la decisione del ricorso;\n"
+        "DICHIARA ESTINTO IL PROCESSO\nRoma, 05/11/2025\n"
     )
 
 

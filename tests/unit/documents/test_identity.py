@@ -115,7 +115,8 @@ def test_a_doubtful_number_counts_unless_the_portal_name_denies_it(text):
             "2020-03-12",
         ),
         (
-            "Un titolo\nUna massima, che cita Cass. n. 1/2010.\n(COMMISSIONE TRIBUTARIA REGIONALE della Lombardia, Sez. XI,\n"
+            "Un titolo\nUna massima, che cita Cass. n. 1/2010.\n"
+            "(COMMISSIONE TRIBUTARIA REGIONALE della Lombardia, Sez. XI,\n"
             "Pres. Alfa, Est. Beta - Sent. n. 45 del 9 dicembre 2018, dep. il 7 gennaio 2019)",
             "Sentenza_V70_45_2019",
             "2019-01-07",

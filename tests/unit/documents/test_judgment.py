@@ -67,8 +67,10 @@ def test_a_decree_only_ends_the_case_and_its_parties_stay_on_the_cover(lost):
 
 def test_an_old_cover_ends_without_a_heading():
     cover = (
-        "LA COMMISSIONE TRIBUTARIA REGIONALE DI BARI SEZIONE 4\nha emesso la seguente\nSENTENZA\n- sull'appello n. 1/15\n"
-        "- avverso la sentenza n. 27/2014 Sez:5 emessa dalla Commissione\nTributaria Provinciale di LECCE\ncontro:\nALFA SRL\n"
+        "LA COMMISSIONE TRIBUTARIA REGIONALE DI BARI SEZIONE 4\nha emesso la seguente\nSENTENZA\n"
+        "- sull'appello n. 1/15\n"
+        "- avverso la sentenza n. 27/2014 Sez:5 emessa dalla Commissione\nTributaria Provinciale di LECCE\n"
+        "contro:\nALFA SRL\n"
         "proposto dall'appellante:\nAG. ENTRATE LECCE\nAtti impugnati:\nAVVISO DI ACCERTAMENTO n° X1 IVA-ALTRO 2009\n"
     )
     judgment = read(f"{cover}La società ha impugnato un avviso.\nPOM\nConferma la sentenza.\n", "x.txt")

@@ -24,6 +24,7 @@ T, A, UNKNOWN = "taxpayer", "tax_authority", "other"
         ("proposto da ALFA SRL, quale concessionaria del servizio di riscossione contro BETA SPA", A),
         ("proposto da ALFA SPA, concessionaria di automobili contro COMUNE DI BARI", T),
         ("proposto da ALFA SPA, in persona dell'amministratore contro ROSSI MARIO, rappresentato", A),
+        ("sul ricorso n. 4/2020 R.G. AGENZIA DELLE ENTRATE - ricorrente - contro ALFA SRL", A),
         ("proposto da ALFA SPA contro BETA SRL", UNKNOWN),
         ("sull'appello n. 12/2020", UNKNOWN),
     ],

@@ -1,13 +1,12 @@
 import pytest
 
 from judgments_dagster.documents.principles import find_principles
-from judgments_dagster.text.folding import fold
 
 RULE = "In tema di notifiche, l'avviso consegnato al portiere è valido\nsolo se segue la «raccomandata informativa»"
 
 
 def found(text):
-    return [text[start:end] for start, end in find_principles(text, fold(text), 0)]
+    return [text[start:end] for start, end in find_principles(text, 0)]
 
 
 @pytest.mark.parametrize(

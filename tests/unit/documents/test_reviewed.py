@@ -43,6 +43,8 @@ from judgments_dagster.text.folding import fold
         ("avverso le sentenze nn. 4/2020 e 5/2020 della CTR Marche", "Z11_4_2020 Z11_5_2020"),
         ("avverso la sentenza n. 4/2020 della Commissione tributaria provinciale di Bari", "V14_4_2020"),
         ("avverso la sentenza n. 4/2010 della Commissione tributaria centrale di Bari", ""),
+        ("avverso la sentenza della COMM.TRIB.REG. FRIULI VENEZIA GIULIA n. 4/2020", "V86_4_2020"),
+        ("avverso la sentenza della Commissione tributaria regionale di Venezia-Mestre n. 4/2020", "V81_4_2020"),
         ("per la revocazione della sentenza n. 4/2020 della Corte di cassazione, Roma", ""),
         ("avverso la sentenza della Commissione tributaria regionale del Lazio, non notificata", ""),
     ],

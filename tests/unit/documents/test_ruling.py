@@ -55,6 +55,7 @@ def test_first_degree(ruling, winner):
         ("respinge l'appello e condanna l'appellante a rifondere al Comune le spese", O, A, "upheld"),
         ("accoglie l'appello e conferma l'avviso di accertamento", O, A, "quashed"),
         ("rigetta l'appello e condanna l'Ufficio alle spese", T, O, "upheld"),
+        ("accoglie l'appello e dichiara dovuto il rimborso da parte dell'Ufficio", T, T, "quashed"),
         ("decide come in motivazione", T, O, None),
     ],
 )
@@ -141,6 +142,15 @@ def test_a_partial_reversal_has_no_winner(ruling):
         ("dichiara estinto il giudizio. Condanna la ricorrente alle spese", A, O, "ended", False),
         ("dichiara inammissibile il ricorso per sopravvenuta carenza di interesse", T, O, "ended", False),
         ("dichiara estinto il giudizio quanto al 2010; rigetta nel resto il ricorso", T, O, "upheld", False),
+        (
+            "accoglie l'incidentale, assorbito il principale; cassa in relazione al motivo accolto",
+            T,
+            A,
+            "quashed",
+            False,
+        ),
+        ("rigetta il ricorso principale e dichiara inammissibile quello incidentale", T, A, "upheld", False),
+        ("accoglie il ricorso, cassa e, nel merito, accoglie in parte l'originario ricorso", A, A, "quashed", True),
         ("rinvia la causa a nuovo ruolo", T, O, "referred", False),
         ("rinvia a nuovo ruolo in attesa dell'estinzione del giudizio", T, O, "referred", False),
         ("rigetta il primo motivo e rimette gli atti al Primo Presidente", T, O, "referred", False),

@@ -21,7 +21,7 @@ PADDING = "Dagli atti di causa risulta con chiarezza quanto serve a decidere, e 
 
 
 def extract(reasons, ruling, name=portal.SHORT, **cover):
-    facts = "La società ha impugnato un avviso di accertamento. L'ufficio si è costituito e ha chiesto il rigetto del ricorso."
+    facts = "La società ha impugnato un avviso di accertamento. L'ufficio ha chiesto il rigetto del ricorso."
     body = f"SVOLGIMENTO DEL PROCESSO\n{facts}\nMOTIVI DELLA DECISIONE\n{reasons}\nP.Q.M.\nLa Corte {ruling}.\n"
     text = portal.cover(name, **cover) + body
     return extract_by_rules(structure(text, [0]), find_citations(text)).issues
