@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.stamps import Stamp, find_stamps
 from judgments_dagster.text.furniture import ARCHIVE_HEADER, FOOTER, REGISTRY_STAMP, SIGNATURE, WATERMARK
 from judgments_dagster.text.printable import UNPRINTABLE
@@ -29,10 +28,6 @@ def join_pages(pages: list[str]) -> tuple[str, list[int]]:
     texts = ["".join(line + "\n" for line in page) for page in lines]
     whole = Plain(text := "".join(texts), Hyphens(text).joins())
     return whole.text, [0, *map(whole.place, accumulate(map(len, texts[:-1])))]
-
-
-def without_stamp(text: str) -> str:
-    return without_furniture(text)
 
 
 def _legible(page: str) -> str:

@@ -43,7 +43,8 @@ _RULING_LINE = phrases(
 )
 _COVER_LINE = phrases(
     r"""^[^\w\n]*+(?:
-        (?:avente[ ]ad[ ]oggetto|atti[ ]imp(?:ositivi|ugnati)|a[ ]seguito[ ]di[ ]discussione|e[ ]visto[ ]il[ ]dispositivo
+        (?:avente[ ]ad[ ]oggetto|atti[ ]imp(?:ositivi|ugnati)|a[ ]seguito[ ]di[ ]discussione
+            |e[ ]visto[ ]il[ ]dispositivo
             |richieste[ ]delle[ ]parti|depositato[ ]il[ ]\d|(?:ricorrente/appellante|resistente/appellato):
             |proposto[ ]da\s*$|(?:nonch\S+\s+)?contro\s*$|(?:ed\s+)?elettivamente[ ]domiciliat
             |ha[ ](?:emesso|pronunciato)[ ].a[ ]seguente|reg\.?[ ]?generale(?:\s+n°)?|sentenza\s+n°|testo:\s*$).*

@@ -168,7 +168,7 @@ def _references(ground: list[Sentence], citations: list[Citation]) -> list[Refer
             type=citation.kind,
             ref=ref,
             reason=_shorten(sentence.quote),
-            cited=Cited.of(citation.source, citation.provision),
+            cited=Cited.of(citation.source, citation.provision, citation.section),
         )
         for place, (ref, (citation, sentence)) in enumerate(precise.items(), 1)
     ]

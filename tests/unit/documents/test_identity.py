@@ -3,8 +3,9 @@ from datetime import date
 import pytest
 
 from judgments_dagster.citations import find_citations
-from judgments_dagster.documents.cleaning import join_pages, without_stamp
+from judgments_dagster.documents.cleaning import join_pages
 from judgments_dagster.documents.courts import COURTS
+from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.identity import cited_name, read_identity
 from tests.support import portal
 
@@ -69,7 +70,7 @@ def test_a_mention_gives_no_identity_and_stays_in_its_place(cover, mention):
     text = f"{cover}FATTO\n{mention}\n"
     assert read_identity(text, "x.txt")[1:] == (None, None, None)
     assert read_identity(text, "Sentenza_V10_101_2024.txt") == ("V10", 101, 2024, None)
-    assert without_stamp(text) == join_pages([text])[0] == text
+    assert without_furniture(text) == join_pages([text])[0] == text
 
 
 @pytest.mark.parametrize("mention", MENTIONS)

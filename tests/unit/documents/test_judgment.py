@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from benchmarks.courts import score_appeals, score_rulings
 from judgments_dagster.documents.judgment import Judgment, structure
 from tests.support import invented_rulings as rulings
 from tests.support import portal
@@ -92,3 +93,12 @@ def test_any_shuffle_of_lines_gives_ordered_sections_and_spans_within_the_text()
         judgment = read(text, chance.choice([NAME, "x.txt"]))
         assert 0 <= judgment.sections.facts <= judgment.sections.reasons <= judgment.sections.ruling <= len(text)
         assert all(0 <= start < end <= len(text) for start, end in judgment.principles)
+
+
+def test_the_reference_rulings_and_appeals(data):
+    assert set(score_rulings(data).values()) == {24}
+    # The seven that come out inverted are those whose label their own ruling contradicts.
+    for with_cover in (True, False):
+        winners = score_appeals(data, with_cover=with_cover)
+        assert winners["right"] >= 33
+        assert winners["inverted"] <= 7
