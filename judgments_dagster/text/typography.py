@@ -35,13 +35,13 @@ class Edit(NamedTuple):
 
 
 class Plain:
-    """A text after some edits, which knows where each of its characters came from."""
+    """A text after some edits, which knows where each of its characters came from. Of nested edits, the outer counts."""
 
     def __init__(self, original: str, edits: Iterable[Edit]) -> None:
         self._edits: list[Edit] = []
         self._starts: list[int] = []  # of each replacement in the new text
         pieces, done, length = [], 0, 0
-        for edit in sorted(edits):
+        for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
             if edit.start >= done:
                 pieces += [original[done : edit.start], edit.replacement]
                 self._edits.append(edit)

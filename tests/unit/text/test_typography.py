@@ -16,7 +16,7 @@ TYPESET = st.lists(st.sampled_from(["la ", "noti", "ﬁ", "ca", "\xad", "-\n", "
         ("perche\u0301 e \u0300 nullita` della societ`a, dell`atto", "perché è nullità della società, dell`atto"),
         ("il decreto legi-\nslativo della Cas- \r\n  sazione", "il decreto legislativo della Cassazione"),
         ("COMMISSIONE TRIBU-\nTARIA per IMU-\nTASI", "COMMISSIONE TRIBUTARIA per IMU-TASI"),
-        ("art. 36-\nbis, causa C-\n788/18, nota II-\nbis", "art. 36-bis, causa C-788/18, nota II-bis"),
+        ("art. 36-\r\nbis, causa C-\n788/18, nota II-\nbis", "art. 36-bis, causa C-788/18, nota II-bis"),
         ("analitico-\ninduttivo, tecnico-\ngiuridico, e-\nmail", "analitico-induttivo, tecnico-giuridico, e-mail"),
         ("un decreto e una legge sul decreto-\nlegge", "un decreto e una legge sul decreto-legge"),
         ("la notifica e la notifica-\nzione - tempe-\nstiva", "la notifica e la notificazione - tempestiva"),
