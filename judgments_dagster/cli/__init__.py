@@ -4,9 +4,13 @@ import io
 import os
 import sys
 import warnings
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import typer
 
 
-def main() -> None:
+def application() -> "typer.Typer":
     import typer
 
     from judgments_dagster.cli import (
@@ -25,12 +29,7 @@ def main() -> None:
         status,
         verify,
     )
-    from judgments_dagster.errors import JudgmentsError
-    from judgments_dagster.text.printable import UNPRINTABLE
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    warnings.filterwarnings("ignore", module="dagster")
     app = typer.Typer(
         help="Splits Italian tax judgments into their legal issues, and keeps only the citations that the "
         "judgment supports.",
@@ -43,8 +42,18 @@ def main() -> None:
         app.add_typer(module.app)
     for name, module in {"export": export, "network": network, "batch": batch, "evaluate": evaluate}.items():
         app.add_typer(module.app, name=name, no_args_is_help=True)
+    return app
+
+
+def main() -> None:
+    from judgments_dagster.errors import JudgmentsError
+    from judgments_dagster.text.printable import UNPRINTABLE
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    warnings.filterwarnings("ignore", module="dagster")
     try:
-        app()
+        application()()
     except JudgmentsError as error:
         sys.exit(UNPRINTABLE.sub(" ", f"Error: {error}"))
     except OSError as error:

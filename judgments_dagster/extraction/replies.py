@@ -75,7 +75,7 @@ class OtherSource(BaseModel):
 
 class Details(Reply):
     # The usual lengths are the means of a stand-in model's replies on the paper's judgments.
-    usual_characters = 1300
+    usual_characters = 1000
 
     fatti: Annotated[list[Sentence], _NullIsEmpty, _at_most("maxItems", 10)]
     fonti: Annotated[list[MenuChoice], _NullIsEmpty, _at_most("maxItems", 40)]
@@ -105,13 +105,13 @@ class _Issues(Reply):
 
 
 class IssueList(_Issues):
-    usual_characters = 2100
+    usual_characters = 2200
 
     questioni: Annotated[list[ListedIssue], _NullIsEmpty, _at_most("maxItems", 40)]
 
 
 class WholeIssues(_Issues):
-    usual_characters = 2400
+    usual_characters = 2300
 
     questioni: Annotated[list[WholeIssue], _NullIsEmpty, _at_most("maxItems", 40)]
 

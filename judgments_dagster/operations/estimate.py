@@ -15,7 +15,7 @@ from judgments_dagster.store.database import Store
 from judgments_dagster.store.figures import spending
 
 # The mean of a stand-in model's replies on the paper's judgments; docs/models.md has the method.
-_ISSUES_IN_A_LONG_JUDGMENT = 2.6
+_ISSUES_IN_A_LONG_JUDGMENT = 3.0
 _USUAL_CHARACTERS_PER_TOKEN = 3.5
 
 
