@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from judgments_dagster.citations import Citation, find_citations
+from judgments_dagster.citations import Citation, Provision, Source, find_citations
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.identify import identify
 from judgments_dagster.documents.identity import cited_name
@@ -50,10 +50,13 @@ def source_node(reference: Reference, judgment_name: str) -> SourceNode:
 
 
 def node_of(citation: Citation | Cited) -> SourceNode | None:
-    source = citation.source
+    return _node(citation.source, tuple(step for step in citation.provision[:1] if step[0] == "art"))
+
+
+@lru_cache(maxsize=8192)
+def _node(source: Source, article: Provision) -> SourceNode | None:
     names = _RENAMED if (source.year or 0) >= _FIRST_YEAR_OF_NEW_NAMES else _FORMER_NAMES
     source = source._replace(type=names.get(source.type, source.type))
-    article = tuple(step for step in citation.provision[:1] if step[0] == "art")
     work, whole = identify(source), identify(source, article)
     return SourceNode(whole, standard_form(source, article), work, cited_name(source)) if work and whole else None
 

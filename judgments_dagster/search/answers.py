@@ -33,6 +33,9 @@ class Hit(NamedTuple):
     extractor: str
     metadata: dict[str, Any]  # the portal's
     fate: Fate | None  # None if this corpus has no review of it, which does not make it final
+    kind: str | None = None  # sentenza, ordinanza...
+    section: str | None = None  # the court's
+    from_earlier_version: bool = False  # the text has been replaced since the issue was made
 
 
 @dataclass(frozen=True)

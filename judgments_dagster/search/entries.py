@@ -9,6 +9,9 @@ from judgments_dagster.privacy import Masker
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.search.words import plain_words
 
+# SQL on `extracted_text`, for a judgment's sketch. The end of long reasons says more than the law that opens them.
+REASONS = """(select right(substr(text, cast(extracted_text.data #>> '{sections,reasons}' as int) + 1), 6000)
+    from documents where judgment_id = extracted_text.judgment_id and is_current)"""
 _MOST_INDEXED = 20_000  # characters of a field; no real one comes near this
 _GAP = " . e e e . "  # words with no term
 _LONGEST_SOURCE = 200  # characters
@@ -27,15 +30,11 @@ class Entry(NamedTuple):
 def entry_of(issue: Issue, judgment_name: str, masker: Masker) -> Entry:
     cited = [text for reference in issue.references for text in (reference.ref, reference.reason)]
     nodes = [node for _, node in relied_on(issue, judgment_name, masker)]
-    return Entry(
-        issue.id,
-        issue.in_favour_of,
-        issue.role == "secondary",
-        _words(masker, issue.title, issue.text),
-        _words(masker, issue.outcome),
-        _words(masker, issue.summary, issue.reasoning, *issue.facts, *cited),
-        sorted({source_term(source) for node in nodes for source in (node.source, node.work)}),
-    )
+    parts = [(issue.title, issue.text), (issue.outcome,), (issue.summary, issue.reasoning, *issue.facts, *cited)]
+    # Masking keeps the ends of lines, and is quicker on one text than on three.
+    question, outcome, body = map(plain_words, masker.text("\n".join(map(_line, parts))).split("\n"))
+    sources = sorted({source_term(source) for node in nodes for source in (node.source, node.work)})
+    return Entry(issue.id, issue.in_favour_of, issue.role == "secondary", question, outcome, body, sources)
 
 
 def source_term(source: str) -> str:
@@ -43,6 +42,6 @@ def source_term(source: str) -> str:
     return f"§{source if len(source) <= _LONGEST_SOURCE else digest(source)}"
 
 
-def _words(masker: Masker, *fields: str) -> str:
+def _line(fields: tuple[str, ...]) -> str:
     # The gap takes up places, so that no phrase runs from one field into the next.
-    return plain_words(masker.prose("".join(field[:_MOST_INDEXED] + _GAP for field in fields if field)))
+    return "".join(field[:_MOST_INDEXED] + _GAP for field in fields if field).replace("\n", " ")

@@ -1,4 +1,4 @@
-"""Reads the index: which issues have a term or a phrase, and which pass the filters. An issue is its place in arrays."""
+"""Reads which issues have a term or a phrase, and which pass the filters. An issue is its place in the arrays."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager

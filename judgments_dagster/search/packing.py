@@ -30,7 +30,8 @@ _TAKE = f"""with taken as (
         )) returning *)
     select q.id, q.extraction_id, coalesce(e.judgment_id, q.judgment_id) as judgment_id,
         cast(q.entries as text) as entries, e.extractor, e.is_current, j.court, j.year, j.degree,
-        exists (select from search_index where extraction_id = q.extraction_id) as is_indexed, j.id is null as is_removed
+        exists (select from search_index where extraction_id = q.extraction_id) as is_indexed,
+        j.id is null as is_removed
     from taken q left join extractions e on e.id = q.extraction_id
     left join judgments j on j.id = coalesce(e.judgment_id, q.judgment_id) order by q.id"""
 

@@ -138,7 +138,8 @@ def _add_judgments(index: Index, request: Request, names: list[str], numbers: li
     ]
     rows = index.query(
         """select id, name from judgments where name = any(:names) union select id, name from judgments
-        join unnest(cast(:years as int[]), cast(:numbers as int[])) cited(year, number) using (year, number) order by 2""",
+        join unnest(cast(:years as int[]), cast(:numbers as int[])) cited(year, number) using (year, number)
+        order by 2""",
         names=names,
         years=[year for year, _ in dated],
         numbers=[number for _, number in dated],

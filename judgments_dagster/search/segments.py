@@ -13,7 +13,8 @@ from judgments_dagster.search.words import term_of
 
 Array = NDArray[Any]
 
-MOST_ISSUES = 2**14  # of a segment; building one this large takes about 150 MB
+MOST_ISSUES = 2**13  # of a segment, which is built in memory
+_AT_ONCE = 1024  # issues
 # A stored position has this bit if it is the first of its issue.
 FIRST_POSITION = 0x8000
 # One byte says how an issue uses a term: how often in its question, whether in its outcome, and how much in its body.
@@ -64,6 +65,13 @@ class _Numbers(dict[str, int]):
 
 def build_segment(entries: Sequence[Entry]) -> Segment:
     terms = _Numbers({"": 0})
+    firsts = range(0, len(entries), _AT_ONCE)
+    occurrences = numpy.concatenate([_build(entries[first : first + _AT_ONCE], first, terms) for first in firsts])
+    occurrences.sort()
+    return Segment(list(terms), occurrences)
+
+
+def _build(entries: Sequence[Entry], first: int, terms: _Numbers) -> Array:
     term, issue, position, field, body_words = _tokens(entries, terms)
     starts, named = _synonyms(term, issue, position, terms)
     sources = [terms[source] for entry in entries for source in entry.sources]
@@ -77,7 +85,8 @@ def build_segment(entries: Sequence[Entry]) -> Segment:
     )
     occurrences.sort()
     _note_uses(occurrences, body_words)
-    return Segment(list(terms), occurrences)
+    occurrences.view(_OCCURRENCE)["issue"] += first
+    return occurrences
 
 
 def merge_segments(segments: Iterable[tuple[Sequence[Postings], Array]]) -> Segment:

@@ -55,7 +55,7 @@ def source_use(store: Store, written: str, filters: Filters, limit: int) -> Sour
 def relying_issues(
     store: Store, written: str, filters: Filters, part: Part, limit: int, offset: int, *, masked: bool
 ) -> Page:
-    """Those behind one of the numbers of a source's use. Those that stand come first, the main and recent ones ahead."""
+    """Those behind one of the numbers of a source's use."""
     with open_index(store, filters.extractor) as index:
         recognised, issues = _relying(index, written, filters)
         issues = issues[in_part(index, issues, groups_of(index, issues), part)]

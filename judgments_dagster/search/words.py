@@ -25,8 +25,8 @@ _STOP_WORDS = frozenset(
     meno""".split()  # noqa: SIM905
 )
 # The wording of a question, as against its subject. A survey hardly asks for these.
-_ASKING = """accertare adeguato affermare ammettere applicare applicazione attivare attribuire bastare basare calcolare caso
-    chiedere comportare concreto condizione configurare conseguenza consentire considerare contribuente corretto
+_ASKING = """accertare adeguato affermare ammettere applicare applicazione attivare attribuire bastare basare calcolare
+    caso chiedere comportare concreto condizione configurare conseguenza consentire considerare contribuente corretto
     corte costituire dare decidere determinare dimostrare dire diritto dopo dovuto effettuare effetto emettere entro
     esistere fare fine fiscale fondare giudice giurisprudenza giustificare illegittimo impedire indicare integrare
     legittimo legittimamente legittimita mancanza mancare mancato materia necessario non nonostante obbligo occorre

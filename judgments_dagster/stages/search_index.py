@@ -2,7 +2,7 @@
 
 from judgments_dagster.documents.likeness import METHOD, sketch_of
 from judgments_dagster.runtime.digest import digest
-from judgments_dagster.search.entries import entry_of
+from judgments_dagster.search.entries import REASONS, entry_of
 from judgments_dagster.search.packing import pack_queue
 from judgments_dagster.stages.extracted_text import ExtractedText
 from judgments_dagster.stages.filtered_citations import FilteredCitations, filtered_issues_of
@@ -12,8 +12,6 @@ from judgments_dagster.store.maskers import MASKER, masker_of
 from judgments_dagster.store.rows import FILTERED_ISSUES, Result, Table, Work
 from judgments_dagster.store.scope import Scope
 
-_REASONS = """(select substr(text, cast(extracted_text.data #>> '{sections,reasons}' as int) + 1) from documents
-    where judgment_id = j.id and is_current)"""
 
 
 class SearchIndex(Stage):
@@ -23,7 +21,7 @@ class SearchIndex(Stage):
         "search_index",
         (ExtractedText.table, FilteredCitations.table),
         key="extraction_id",
-        reads={**FILTERED_ISSUES, "masker": MASKER, "reasons": _REASONS},
+        reads={**FILTERED_ISSUES, "masker": MASKER, "reasons": REASONS},
         children={"search_queue": {}},
     )
     group = "uses"

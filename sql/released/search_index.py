@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from judgments_dagster.documents.likeness import sketch_of
 from judgments_dagster.issues import Issue
 from judgments_dagster.runtime.workers import batched
-from judgments_dagster.search.entries import entry_of
+from judgments_dagster.search.entries import REASONS, entry_of
 from judgments_dagster.search.packing import pack_round, release_queue
 from judgments_dagster.store.database import run
 from judgments_dagster.store.maskers import MASKER, masker_of
@@ -16,9 +16,9 @@ from judgments_dagster.store.rows import FILTERED_ISSUES, insert
 
 _ISSUES = TypeAdapter(list[Issue])
 _READ = f"""select e.id, e.judgment_id, j.name, {MASKER} as masker, cast({FILTERED_ISSUES["issues"]} as text) as issues,
-        substr(d.text, cast(t.data #>> '{{sections,reasons}}' as int) + 1) as reasons
-    from extractions e join judgments j on j.id = e.judgment_id join extracted_text t on t.judgment_id = j.id
-    join documents d on d.judgment_id = j.id and d.is_current where e.id = any(:ids)"""
+        {REASONS} as reasons
+    from extractions e join judgments j on j.id = e.judgment_id join extracted_text on extracted_text.judgment_id = j.id
+    where e.id = any(:ids)"""
 _SKETCH = """update search_index set sketch = own.sketch
     from unnest(cast(:ids as bigint[]), cast(:sketches as bytea[])) own(id, sketch) where extraction_id = own.id"""
 

@@ -7,7 +7,7 @@ create table search_index (
 );
 create index on search_index (judgment_id);
 
--- The inverted index, in segments of up to 16,384 issues. search/segments.py and catalogue.py have the formats.
+-- The inverted index, in segments of up to 8,192 issues. search/segments.py and catalogue.py have the formats.
 create table search_segments (
     id integer generated always as identity primary key,
     revision uuid not null default gen_random_uuid(),  -- tells a reader that its copy of `cards` is old
