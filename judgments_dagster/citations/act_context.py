@@ -170,7 +170,7 @@ class _ActContext:
     def _issuer_nearby(self, act: Act) -> str | None:
         source = act.source
         if SOURCE_TYPES[source.type].scheme == "practice":
-            is_answer = self.text.startswith("rispost", act.start) and source.type == "interpello"
+            is_answer = source.type == "interpello" and len(source.number or "") <= 3
             is_published = is_answer and (source.year or 0) >= _FIRST_YEAR_OF_PUBLISHED_ANSWERS
             if is_published or _REVENUE_AGENCY.search(self.text, max(0, act.start - 120), act.end + 40):
                 return "AE"

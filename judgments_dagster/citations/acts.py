@@ -8,7 +8,7 @@ from judgments_dagster.citations.consolidated import SHARED_NAMES, meanings, und
 from judgments_dagster.citations.grammar import SAID, WORD_END, rule, words
 from judgments_dagster.citations.model import Source
 from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, YEAR
-from judgments_dagster.citations.provision_patterns import NOTE, PART
+from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX, NOTE, PART
 from judgments_dagster.citations.tables import (
     ACT_NAMES,
     BUDGET_LAWS,
@@ -47,11 +47,13 @@ _BUDGET_LAW = rule(rf"""
     \s?+ (?: (?: per\s(?:il|l'anno) | del ) \s )? (?P<year> {YEAR} )?                        # per il 2014
 """)
 _TAX_TREATY = rule(rf"""
-    {words("treaty")}
+    {words("treaty")} (?: \s (?: bilaterale | fiscale | internazionale ) )?
     (?: \s (?: contro | per\sevitare | sull[ae] ) \s (?:l[ae]\s)? doppi[ae]\simposizion[ei] )?
-    \s (?: [tf]ra\s (?:l')? )? italia \s?
-    (?: [-/] | ed?\s (?: {words("the")} [\s'] )? )  # Italia-Francia, tra l'Italia e la Francia
+    (?: \s (?: stipulat | conclus | firmat ) [oa] | \svigente )?
+    \s (?: [tf]ra\s (?: {words("the")} [\s'] )? )?
+    (?P<italy> ital(?:ia|o) \s? (?: [-/] | ed?\s (?: {words("the")} [\s'] )? )? )?  # Italia-Francia, italo-francese
 """)
+_ITALY_LAST = rule(r"\s? (?: [-/]\s? | ed?\s (?:l')? ) italia\b")  # Francia-Italia
 _MISREAD_LAW = rule(rf"""
     (?P<decree> d\.\s? )? [i1|]\.                      # the "l." of a law, as scanners read it
     (?= \s?+ (?: (?:n\.\s?)? \d{{1,4}} \s? (?:/|del\s|,) \s? \d\d  # I. 212/00
@@ -61,7 +63,7 @@ _MISREAD_LAW = rule(rf"""
 _NAME_TO_NUMBER = rule(rf"[\s,-]*+ (?P<bracket> \( )? (?P<enacted> {words('enacted')} )?")
 _LONGER_NAME = rule(rf"""
       \.?\s {words("foreign")}       # codice civile tedesco, codice penale militare
-    | [\s-] (?:bis|ter) {WORD_END}   # decreto Rilancio-bis
+    | [\s-] {LATIN_SUFFIX} {WORD_END}  # decreto Rilancio-bis
     | \sin\sgiudizio                 # costituzione in giudizio
     | \sdel\s (?P<year> {YEAR} )     # codice civile del 1865
 """)
@@ -181,7 +183,9 @@ def _with_its_number(text: str, named: Act) -> Act | None:
 
 def _by_description(text: str, start: int, after_provision: bool) -> Act | None:
     if (treaty := _TAX_TREATY.match(text, start)) and (partner := TREATY_PARTNERS.match(text, treaty.end())):
-        return Act(partner[0], start, partner[1], "treaty")
+        italy_last = _ITALY_LAST.match(text, partner[1])
+        if treaty["italy"] or italy_last:
+            return Act(partner[0], start, italy_last.end() if italy_last else partner[1], "treaty")
     if not after_provision:
         return None
     if _NUMBER_AND_YEAR.match(text, start):

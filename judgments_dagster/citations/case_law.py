@@ -194,7 +194,7 @@ class _DecisionReader:
                 return True
             if not self._is_decision_number(digits, end, bool(is_year)):
                 return False
-        if written.DOCKET.match(self.text, end):
+        if written.DOCKET.match(self.text, end) or written.MORE_DIGITS.match(self.text, end):
             return False
         if not element["sign"] and written.MISTYPED_DATE.fullmatch(element[0]) and self.previous != "decision":
             return self._read_date(full_year(element["year"]), None, at)

@@ -11,7 +11,7 @@ VAGUE_DAY = rule(VAGUE_DATE)
 DETAIL = rule(rf"""
       ud(?:ienza)?\.?\s? (?:del\s?)? (?: {DATE} | [\d./-]{{6,10}} )  # ud. del 3 dicembre 2009
     | rv\.?\s? \d{{5,7}} (?: \s?-\s?\d\d )?                          # Rv. 640541-01
-    | (?: all | doc | pag | par )\.\s? \d+                           # all. 3
+    | (?: (?:all|doc|pag|par)\. | punto | § ) \s? \d+ (?:\.\d+)*      # all. 3, punto 2.1
 """)
 _SECTION_AND_YEAR = fragment(rf"""
     (?: \s?/++\s? (?: (?:\d\d?|{ROMAN}) \s?/\s? (?=\d\d) )?    # /2018, /03/2018
@@ -58,6 +58,7 @@ DOCKET = rule(r"""
       | ruolo\sgenerale
     )
 """)
+MORE_DIGITS = rule(r"/\d")  # a misread date: 03/03/2(05
 DECIMALS = rule(r"[.,]\d")
 MISTYPED_DATE = rule(r"(?:[0-2]?\d|3[01]) / \d\d? / \d+")  # 31/02/2020
 REPORTED = rule(r"[^;)]{0,45}? \brv\.?\s?\d")  # Bonasera, Rv. 246838

@@ -33,9 +33,10 @@ _ENACTED_BY = rule(rf"""
     )
 """)
 _MORE_ARTICLES = rule(r"\s?+ (?: [,;]\s?+(?:ed?\s)? | ed?\s | nonch[eéè]'?\s ) (?=\d)")  # l. 212/2000 e 42 d.P.R.
-_MORE_NUMBERS = rule(
-    rf"\s?+ (?:,|ed?\s) \s?+ (?= {NUMBER_SIGN}? \d{{1,4}} (?: \s?/\s?[e\d] | \sdel\s\d ) )"
-)  # e 472/97
+_MORE_NUMBERS = rule(rf"""
+    \s?+ (?: , | ed?\s ) \s?+ (?: {words("the")} \s (?=n) )?
+    (?= {NUMBER_SIGN}? \d{{1,4}} (?: \s?/\s?[e\d] | \sdel\s\d ) )  # e 472/97, e la n. 375/E
+""")
 _ARTICLE_NEXT = rule(rf"[\s,(]*+ (?: all' | -\s? )? {words('art', 'arts')}")
 _LEADS_TO_ARTICLE = rule(rf"""
     (?: \scontro\sl[ae]\sdoppi[ae]\simposizion[ei] )?  # Convenzione Italia-Francia contro le doppie imposizioni
@@ -47,6 +48,13 @@ _OF_SOMETHING_ELSE = rule(rf"""
     [\s,)]*+
     (?: {words("of", "document")}    # art. 4 del contratto, art. 4 capitolato
       | [a-z]{{1,2}}\.[a-z]{{1,3}}\.  # art. 4 n.t.a.
+    )
+""")
+_GOES_DEEPER = rule(rf"""
+    [\s,(-]*+ (?: {words("at")} [\s'] )?
+    (?: {words("comma", "commi", "paragraph", "let", "punto", "number_sign")}  # art. 360 c.p.c., comma 1, n. 5
+      | \w+ [°^]? \s? (?: {words("comma", "commi")} | e\s )                    # art. 42 d.P.R. 600/1973, secondo comma
+      | c\.\s?\d | cpv
     )
 """)
 _OF_NEXT_ARTICLE = rule(rf"\s dell'\s? {words('art')}")
@@ -132,17 +140,8 @@ def _with_following_act(text: str, members: list[Member]) -> Mention:
         for member in members:
             member.provision, member.end = articles[0].provision[:1] + member.provision, articles[0].end
         return Mention(act, members)
-    # "art. 360 c.p.c., comma 1, n. 5"
-    deeper = parse_provisions(text, act.end, within=last.provision)
-    is_next_sentence = text.startswith(".", act.end) or (
-        text[act.end - 1] == "." and text[act.end : act.end + 4] == " il "
-    )
-    if (
-        deeper
-        and deeper[-1].end > act.end
-        and not is_next_sentence
-        and not _OF_NEXT_ARTICLE.match(text, deeper[-1].end)
-    ):
+    deeper = parse_provisions(text, act.end, within=last.provision) if _GOES_DEEPER.match(text, act.end) else []
+    if deeper and deeper[-1].end > act.end and not _OF_NEXT_ARTICLE.match(text, deeper[-1].end):
         deeper[0].start = last.start
         members = members[:-1] + deeper
     return Mention(act, members)

@@ -18,7 +18,7 @@ _DEL = rule(r"de [!1|] (?<=\sde.) (?=\s?\d)")  # de! 1973
 
 def mend(folded: str) -> str:
     """The length stays."""
-    folded = _DEL.sub("del", folded.replace("ernbre", "embre "))
+    folded = _DEL.sub("del", folded.replace("ernbre", "embre ").replace("quinguies", "quinquies"))
     for misread in _DIGITS:
         folded = misread.sub(lambda match: match[0].replace("o", "0").replace("l", "1"), folded)
     return folded

@@ -15,7 +15,7 @@ _ARTICLE_BEFORE = rule(rf"""
     (?: ^\s? | \bex\s       # ex 48 della legge 833/1978
       | (?P<listed> \se\s ) # artt. 43 del d.P.R. 600/1973 per l'IRPEF e 57 del d.P.R. 633/1972
     )
-    (?P<article> \d{{1,3}} (?:[\s-]?{LATIN_SUFFIX})? ) \s del(?:la)? \s $
+    (?P<article> \d{{1,3}} (?:[\s-]?{LATIN_SUFFIX})? ) \s (?P<of> del(?:la)?\s )? $
 """)
 _LIST_REACH = 40
 _SAID_BEFORE = rule(rf"\b {SAID} \s $")
@@ -73,7 +73,7 @@ def _parse_from_act(text: str, act: Act, last: Mention | Decisions | None) -> li
     start, read_to = act.start, last.end if last else 0
     if act.source.year and (before := _ARTICLE_BEFORE.search(text, max(read_to, start - 28), start)):
         continues_list = isinstance(last, Mention) and last.articles and before.start() - read_to < _LIST_REACH
-        if continues_list or not before["listed"]:
+        if continues_list if before["listed"] else before["of"]:
             return [Mention(act, parse_articles_without_keyword(text, before.start("article")))]
     mentions = parse_from_act(text, act)
     if not (act.stands_alone or mentions[0].members):

@@ -100,8 +100,9 @@ NEXT_VALUE = rule(rf"""
 """)
 NOTE = fragment(rf"nota [\s-]?+ (?: {ROMAN} | \d\d? ) (?: [\s-]*+ {LATIN_SUFFIX} )? \)?")
 PART = fragment(rf"""
-      (?: parte | par\. ) \s?+ (?: {FEMININE_ORDINAL} | {ROMAN} | [a-d\d](?![\w']) ) [°^ª)]?  # parte prima, parte B)
-    | (?: {FEMININE_ORDINAL} | {ROMAN} ) \s parte                                              # prima parte
+      parte \s (?: {FEMININE_ORDINAL} | {ROMAN} | [a-d\d](?![\w']) ) [°^ª)]?  # parte prima, parte B)
+    | par\.\s? [a-d] (?![\w']) \)?                                            # par. B
+    | (?: {FEMININE_ORDINAL} | {ROMAN} ) \s parte                              # prima parte
 """)
 # Words within a citation that give the identifier no part.
 UNNAMED_PARTS = rule(rf"""

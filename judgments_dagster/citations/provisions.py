@@ -12,6 +12,7 @@ from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX as LATIN
 MAX_MEMBERS = 200
 _MAX_DASH_RANGE = 30  # "artt. 32-390" is a list of two
 _LEAP = 25  # no list of commi leaps so far from a small number: "art. 115, comma 1 e 116"
+_SKIP = 10  # nor so far after its "e"
 _DEPTH = {"all": 0, "cons": 1, "art": 1, "comma": 2, "let": 3, "num": 4, "punto": 4, "periodo": 5}
 _ARTICLES, _COMMI = spellings("arts"), spellings("commi")
 _ITALIAN_LETTERS = "abcdefghilmnopqrstuvz"
@@ -167,6 +168,8 @@ class _ProvisionReader:
         last, step = leading_number(provision[-1][1]), leading_number(value[0]) - leading_number(provision[-1][1])
         if self.many_articles:
             return step not in (0, 1) and not (joint["to"] or joint["dash"])
+        if is_closed and joint["and"] and step > _SKIP:
+            return True  # "art. 19, comma 2 e 5 e 19-bis"
         # An art. 1 may have hundreds of commi.
         return last < 10 and step > _LEAP and provision[0][1] != "1" and not joint["to"]
 

@@ -6,6 +6,9 @@ from judgments_dagster.citations.model import Role
 from judgments_dagster.citations.tables import SOURCE_TYPES
 
 _STAMP = rule(r"\s?+ depositato\sil\b")  # Sentenza n. 7/2024 Depositato il
+# An older cover: "SENTENZA N° 10/02/10 LA COMMISSIONE ... DI AOSTA SEZIONE 2 riunita con l'intervento"
+_SITTING = rule(rf"\s? (?: {words('section')} \s \w+ \s )? riunita\b")
+_COVER_REACH = 1000
 _APPEALED_BEFORE = rule(rf"""
     (?: avverso | contro                                              # avverso la sentenza
       | (?:impugna|appella) (?:va|to)?                                # impugnava la sentenza
@@ -34,13 +37,20 @@ def mark_roles(text: str, decisions: list[Citation]) -> None:
             citation.role = role
 
 
+def _is_own_number(text: str, citation: Citation) -> bool:
+    is_stamp = _STAMP.match(text, citation.end) or "depositato il" in text[citation.start : citation.end]
+    if citation.source.type == "decision" and is_stamp:
+        return True
+    return citation.start < _COVER_REACH and bool(
+        _SITTING.match(text, citation.end) or text.endswith("firmato digitalmente ", 0, citation.start)
+    )
+
+
 def _role_by_wording(text: str, citation: Citation) -> Role:
     source = citation.source
     if source.type in _HIGHER_COURTS or not source.year:
         return "authority"
-    if source.type == "decision" and (
-        _STAMP.match(text, citation.end) or "depositato il" in text[citation.start : citation.end]
-    ):
+    if _is_own_number(text, citation):
         return "own_number"
     if SOURCE_TYPES[source.type].family and _ON_THE_COVER.match(text, citation.start):
         return "appealed_decision"
