@@ -5,6 +5,7 @@ A wrong source is worse than none, so any doubt leaves the citation without an i
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from judgments_dagster.citations.acts import GLOSS, Act
@@ -57,6 +58,7 @@ class _Named(NamedTuple):
 
     source: Source | None
     mention: Mention
+    type: str
 
 
 def resolve_acts(text: str, mentions: list[Mention]) -> list[Citation]:
@@ -75,16 +77,25 @@ class _ActContext:
         self.last_with_article: dict[str, _Named] = {}
         self.other_with_article: dict[str, _Named] = {}  # before that, with another act
         self.glossed: dict[Source, Source] = {}
-        self.with_article: dict[str, set[Source | None]] = defaultdict(set)
-        self.with_number: dict[tuple[str, str | None], set[Source]] = defaultdict(set)
-        for mention in mentions:
+        self.unsorted: list[_Named] = []  # not yet in the above, since many texts never refer back
+
+    @cached_property
+    def with_article(self) -> dict[str, set[Source | None]]:
+        acts: dict[str, set[Source | None]] = defaultdict(set)
+        for mention in self.mentions:
             source = _plain(mention.act.source) if mention.act and _is_complete(mention.act.source) else None
-            if mention.act and source:
-                self.with_number[source.type, source.number].add(source)
-                self.with_number[mention.act.family or "act", source.number].add(source)
-            if source or mention.foreign:
-                for article in mention.articles:
-                    self.with_article[article].add(source)
+            for article in mention.articles if source or mention.foreign else ():
+                acts[article].add(source)
+        return acts
+
+    @cached_property
+    def with_number(self) -> dict[str | None, set[tuple[Source, str]]]:
+        """Each act with its family."""
+        acts = defaultdict(set)
+        for mention in self.mentions:
+            if mention.act and _is_complete(mention.act.source):
+                acts[mention.act.source.number].add((_plain(mention.act.source), mention.act.family))
+        return acts
 
     def resolve(self) -> list[Citation]:
         citations: list[Citation] = []
@@ -121,7 +132,16 @@ class _ActContext:
         return mention.citations(source, from_context=inferred is not None)
 
     def _remember(self, source: Source, mention: Mention) -> None:
-        named = self.previous = _Named(source if _is_complete(source) else None, mention)
+        self.previous = _Named(source if _is_complete(source) else None, mention, source.type)
+        self.unsorted.append(self.previous)
+
+    def _catch_up(self) -> None:
+        for named in self.unsorted:
+            self._sort(named)
+        self.unsorted.clear()
+
+    def _sort(self, named: _Named) -> None:
+        mention = named.mention
         if mention.act or mention.foreign:
             for article in mention.articles:
                 if (earlier := self.last_with_article.get(article)) and not _is_same(earlier.source, named.source):
@@ -132,7 +152,7 @@ class _ActContext:
             self.rival = named if is_amending else self.last
         if not is_amending:
             self.last = named
-        families = {source.type, SOURCE_TYPES[source.type].family, mention.act.family if mention.act else ""}
+        families = {named.type, SOURCE_TYPES[named.type].family, mention.act.family if mention.act else ""}
         for family in families - {""}:
             if not (is_amending and self.last and self.last_of_family.get(family) is self.last):
                 self.last_of_family[family] = named
@@ -182,13 +202,17 @@ class _ActContext:
 
     def _by_number(self, source: Source, family: str) -> Source | None:
         """For "d.P.R. 602 cit." and "decreto n. 546 del 1992"."""
-        same = [act for act in self.with_number[family or "act", source.number] if source.year in (None, act.year)]
-        if not same and source.type == "act" and source.year:
-            same = [act for act in self.with_number["decree", source.number] if source.year == act.year]
-        return same[0]._replace(annex=source.annex or same[0].annex) if len(same) == 1 else None
+        families = (family,) if family else ("", "decree", "consolidated")
+        same = {
+            act._replace(annex=source.annex or act.annex)
+            for act, its_family in self.with_number[source.number]
+            if source.year in (None, act.year) and (act.type in families or its_family in families)
+        }
+        return same.pop() if len(same) == 1 else None
 
     def _referred_back(self, act: Act, mention: Mention, family: str) -> Source | None:
         """For "del citato decreto", "della stessa legge" and "della Tariffa"."""
+        self._catch_up()
         earlier = next(filter(None, map(self.last_with_article.get, mention.articles)), None)
         same_article = earlier.source if earlier else None
         if act.source.annex:
@@ -202,11 +226,8 @@ class _ActContext:
         is_the_same = act.said_before.strip(" ,.") in _SAME and last and mention.start - last.mention.end < _ACT_REACH
         if same_article and not is_the_same and family in (same_article.type, SOURCE_TYPES[same_article.type].family):
             return same_article
-        return (
-            last.source._replace(annex=None)
-            if last and last.source and _is_schedule(last.source)
-            else last and last.source
-        )
+        source = last.source if last else None
+        return source._replace(annex=None) if source and _is_schedule(source) else source
 
     def _is_described_since(self, last: _Named, family: str, mention: Mention) -> bool:
         described = _DESCRIBED.finditer(self.text, max(last.mention.end, mention.start - _RIVAL_REACH), mention.start)
@@ -221,6 +242,7 @@ class _ActContext:
             return None  # "art. 4.1" is how contracts are numbered
         if not is_said and self._may_be_its_act(mention, following):
             return None
+        self._catch_up()
         current = self._current_act(mention)
         if current and (is_next or _OWNED.search(text, max(0, start - 20), start)):
             return current
@@ -282,7 +304,7 @@ def _plain(source: Source) -> Source:
 
 
 def _is_same(one: Source | None, other: Source | None) -> bool:
-    return bool(one and other and _plain(one) == _plain(other))
+    return bool(one and other and one.number == other.number and (one == other or _plain(one) == _plain(other)))
 
 
 def _is_schedule(source: Source) -> bool:

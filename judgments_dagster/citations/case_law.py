@@ -1,16 +1,17 @@
 """Parses a phrase that cites decisions, one element after another. `decision_patterns` says how each is written."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from judgments_dagster.citations import decision_patterns as written
 from judgments_dagster.citations.citation import Citation
-from judgments_dagster.citations.courts import SECTION, parse_court, section_label, united_sections
+from judgments_dagster.citations.courts import SECTION, SECTION_WORDS, parse_court, section_label, united_sections
 from judgments_dagster.citations.courts import Court as Court
 from judgments_dagster.citations.grammar import spellings
 from judgments_dagster.citations.model import EU_ORDER, Source
-from judgments_dagster.citations.numbering import full_year, plain_number, read_date
+from judgments_dagster.citations.numbering import MONTHS, full_year, plain_number, read_date
 from judgments_dagster.citations.provisions import MAX_MEMBERS, parse_provisions
 from judgments_dagster.citations.scan import COURT_WORDS
 from judgments_dagster.citations.tables import PLACE_NAMES, SOURCE_TYPES
@@ -93,10 +94,14 @@ class _DecisionReader:
         if ";" in gap[0]:
             self.undated, self.leading_date, self.previous = [], None, "separator"
             self.section, self.is_order = None if phrase.citations else self.section, False
-        is_division = phrase.court and _WORDS.get(word) == "civil"  # "Cass. trib." names no Tribunale
-        if word in COURT_WORDS and not is_division and (court := parse_court(text, at)):
+        # "Cass. trib." names no Tribunale.
+        if (
+            word in COURT_WORDS
+            and not (phrase.court and _WORDS.get(word) == "civil")
+            and (court := parse_court(text, at))
+        ):
             return self._read_court(*court, gap[0])
-        for kind, pattern, read in _ELEMENTS:
+        for kind, pattern, read, _ in _ELEMENTS_AT.get(word, ()):
             if (element := pattern.match(text, at)) and (kind != "eu_case" or _is_eu_case(element)):
                 self.position = element.end()
                 goes_on = read(self, element)
@@ -297,12 +302,23 @@ def _is_eu_case(element: re.Match[str]) -> bool:
     return bool(element["named"] or element["letter"] or element["ecli"] is not None)
 
 
-# In the order in which they are tried. Each reader says whether the phrase goes on.
-_ELEMENTS: tuple[tuple[str, re.Pattern[str], Callable[[_DecisionReader, re.Match[str]], bool]], ...] = (
-    ("detail", written.DETAIL, lambda reader, element: True),
-    ("date", written.DAY, _DecisionReader._read_day),
-    ("date", written.VAGUE_DAY, _DecisionReader._read_vague_day),
-    ("eu_case", written.EU_CASE, _DecisionReader._read_eu_case),
-    ("section", SECTION, _DecisionReader._read_section),
-    ("number", written.NUMBER, _DecisionReader._read_number),
+class _Element(NamedTuple):
+    kind: str
+    pattern: re.Pattern[str]
+    read: Callable[[_DecisionReader, re.Match[str]], bool]  # says whether the phrase goes on
+    first_words: Iterable[str]  # besides a digit or a sign
+
+
+# In the order in which they are tried.
+_ELEMENTS = (
+    _Element("date", written.DAY, _DecisionReader._read_day, ()),
+    _Element("date", written.VAGUE_DAY, _DecisionReader._read_vague_day, (*MONTHS, *spellings("blanked"))),
+    _Element("eu_case", written.EU_CASE, _DecisionReader._read_eu_case, spellings("case", "case_letter")),
+    _Element("section", SECTION, _DecisionReader._read_section, SECTION_WORDS),
+    _Element("number", written.NUMBER, _DecisionReader._read_number, spellings("number_sign", "number_sign_slip")),
+    _Element("detail", written.DETAIL, lambda reader, element: True, spellings("detail")),
 )
+_ELEMENTS_AT: dict[str, list[_Element]] = {"": list(_ELEMENTS)}
+for _element in _ELEMENTS:
+    for _word in _element.first_words:
+        _ELEMENTS_AT.setdefault(_word, []).append(_element)

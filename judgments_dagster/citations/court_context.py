@@ -1,6 +1,6 @@
 """Gives a decision the court that the text names elsewhere: before it, after it, or in its heading."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 from judgments_dagster.citations.case_law import Decisions
@@ -98,13 +98,18 @@ def _within_reach(text: str, named: Decisions, phrase: Decisions) -> bool:
 def _complete_from_other_mentions(citations: list[Citation]) -> None:
     """For "la sentenza n. 8967/2020", when the text says elsewhere whose it is."""
     known: dict[tuple[str | None, int | None], set[Source]] = defaultdict(set)
+    mentions = Counter(citation.source.number for citation in citations)
+    citations = [citation for citation in citations if mentions[citation.source.number] > 1]
     for citation in citations:
         if _names_its_court(citation.source):
             known[citation.source.number, citation.source.year].add(citation.source._replace(date=None))
     for citation in citations:
         source = citation.source
         same = known[source.number, source.year]
-        if (order := source._replace(date=None, series=EU_ORDER)) in same:
+        if (
+            SOURCE_TYPES[source.type].scheme == "eu_case"
+            and (order := source._replace(date=None, series=EU_ORDER)) in same
+        ):
             citation.source = order
         elif not _names_its_court(source) and citation.role != "own_number" and len(same) == 1:
             (other,) = same

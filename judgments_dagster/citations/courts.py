@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 from judgments_dagster.citations.grammar import WORD_END, fragment, rule, spellings, words
 from judgments_dagster.citations.model import UNITED_SECTIONS
-from judgments_dagster.citations.numbering import FEMININE_ORDINAL, MONTH_NAME, NUMBER_SIGN, ROMAN, in_digits
+from judgments_dagster.citations.numbering import (
+    FEMININE_ORDINAL,
+    FEMININE_ORDINALS,
+    MONTH_NAME,
+    NUMBER_SIGN,
+    ROMAN,
+    ROMANS,
+    in_digits,
+)
 from judgments_dagster.citations.tables import COURT_NAMES, PLACE_NAMES, PLACES, SOURCE_TYPES, Place
 
 _SECTION_NAME = fragment(rf"""
@@ -20,6 +28,7 @@ SECTION = rule(rf"""
     | (?P<name_first> {_SECTION_NAME} ) \s {words("section")} (?!\.?\s?\d\d?\b(?!/))  # quinta sezione
     | (?P<bare> {ROMAN} ) \s?-\s? (?P<bare_subsection> [1-5tl] )\b          # VI-5
 """)
+SECTION_WORDS = spellings("section", "tax_section", "labour_section").union(ROMANS, FEMININE_ORDINALS)
 _SECTION_LABELS = dict.fromkeys(spellings("tax_section"), "trib.") | dict.fromkeys(spellings("labour_section"), "lav.")
 _UNITED = rule(r"ss?\W*uu? | sez\w*\W*u\w*")  # SS.UU., Sez. Un., Sezioni Unite
 _BEFORE_SEAT = rule(r"[\s,.(-]*+")

@@ -11,7 +11,7 @@ VAGUE_DAY = rule(VAGUE_DATE)
 DETAIL = rule(rf"""
       ud(?:ienza)?\.?\s? (?:del\s?)? (?: {DATE} | [\d./-]{{6,10}} )  # ud. del 3 dicembre 2009
     | rv\.?\s? \d{{5,7}} (?: \s?-\s?\d\d )?                          # Rv. 640541-01
-    | (?: (?:all|doc|pag|par)\. | punto | § ) \s? \d+ (?:\.\d+)*      # all. 3, punto 2.1
+    | (?: {words("detail")} \.? | § ) \s? \d+ (?:\.\d+)*             # all. 3, punto 2.1
 """)
 _SECTION_AND_YEAR = fragment(rf"""
     (?: \s?/++\s? (?: (?:\d\d?|{ROMAN}) \s?/\s? (?=\d\d) )?    # /2018, /03/2018

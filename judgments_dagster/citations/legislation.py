@@ -75,7 +75,8 @@ class Mention:
 
     @property
     def start(self) -> int:
-        return min(part.start for part in (self.act, *self.members[:1]) if part)
+        start = self.members[0].start if self.members else self.end
+        return min(start, self.act.start) if self.act else start
 
     @property
     def end(self) -> int:
@@ -85,8 +86,7 @@ class Mention:
         act = self.act
         if not self.members:
             return [Citation(source, (), act.start, act.end, act.start, from_context=from_context)] if act else []
-        phrase = min(self.members[0].start, act.start) if act else self.members[0].start
-        citations = []
+        phrase, citations = self.start, []
         for member in self.members:
             start, end = (min(member.start, act.start), max(member.end, act.end)) if act else (member.start, member.end)
             own_source, provision = source, member.provision
@@ -99,13 +99,15 @@ class Mention:
 def parse_from_provision(text: str, position: int) -> list[Mention]:
     """A phrase that opens with its provisions: "artt. 7 l. 212/2000 e 42 d.P.R. 600/1973"."""
     members = parse_provisions(text, position)
-    while members and len(members) < MAX_MEMBERS and (more := parse_provisions(text, members[-1].end)):
-        if not more[0].provision or more[0].provision[0][0] != "art":
-            break
-        members += more
     if not members:
         return []
     mentions = [_with_following_act(text, members)]
+    # "l'art. 7 e l'art. 12 della l. 212/2000"
+    while not mentions[0].act and len(members) < MAX_MEMBERS and (more := parse_provisions(text, members[-1].end)):
+        if more[0].provision[0][0] != "art":
+            break
+        members += more
+        mentions = [_with_following_act(text, members)]
     while mentions[-1].act and len(mentions) < MAX_MEMBERS and (joint := _MORE_ARTICLES.match(text, mentions[-1].end)):
         members = parse_articles_without_keyword(text, joint.end())
         if not members or not (mention := _with_following_act(text, members)).act:

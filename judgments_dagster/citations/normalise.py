@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
+from string import ascii_letters
 
 from judgments_dagster.citations.grammar import LETTER, rule, spellings
 from judgments_dagster.citations.misreadings import mend
@@ -19,13 +20,18 @@ _OTHER_SPACES = "\n\t\f\v\xa0\u2002\u2003\u2007\u2009\u202f\u2028\u2029"
 _RUN_OF_SPACES = re.compile("(  +)")
 
 # Each of these starts with a fixed character or a set of them, since `re` finds that much sooner than a choice.
-_CAPITAL_IN_A_WORD = rule(r"[A-Z] (?<=[a-z]{2}[A-Z])")  # daCass., 36bisDPR
+_CASES = bytes.maketrans(ascii_letters.encode(), b"a" * 26 + b"A" * 26)
+_CAPITAL_IN_A_WORD = b"aaA"  # daCass., 36bisDPR
 _GLUED_KEYWORDS = (
-    rule(r"art (?<=[a-z]art) (?= t?\.?\s?\d | icol[oi]\s\d )"),  # dellart. 43
-    rule(r"cass (?<=[a-z]cass)"),  # cfrcass.
-    rule(r"n\. (?<=[a-z]{3}n\.) (?=\s?\d)"),  # leggen. 296
-    rule(r"d\. (?<=[a-z]{2}d\.) (?=\s?[lmp])"),  # deld.lgs.
-    rule(r"l\. (?<=[ae]ll[a]l\.)"),  # dellal. 212
+    rule(r"(?P<word> art ) (?<=[a-z]art) (?= t?\.?\s?\d | icol[oi]\s\d )"),  # dellart. 43
+    rule(r"(?P<word> cass ) (?<=[a-z]cass)"),  # cfrcass.
+    rule(r"""
+        \. (?<= [a-z]{2} (?P<word> [ndl] ) \. )
+        (?: (?<=n\.) (?=\s?\d)      # leggen. 296
+          | (?<=d\.) (?=\s?[lmp])   # deld.lgs.
+          | (?<=al\.) (?=\s?[n\d])  # dellal. 212
+        )
+    """),
 )
 _HYPHEN_IN_A_WORD = rule(rf"- (?<={LETTER}{LETTER}-) \s? (?P<tail>{LETTER}{{2,}})")  # legi-slativo
 _WORD = rule(f"{LETTER}+")
@@ -38,8 +44,8 @@ class Normal:
     """In lower case, with single spaces and whole words, and without what pages and scanners add."""
 
     def __init__(self, original: str) -> None:
-        self._typeset = plain(_without_furniture(original))
-        spaced = self._typeset.text
+        typeset = plain(_without_furniture(original))
+        spaced = typeset.text
         for space in _OTHER_SPACES:
             spaced = spaced.replace(space, " ")
         # A text has hundreds of runs of spaces, too many to make an `Edit` of each.
@@ -48,12 +54,14 @@ class Normal:
         self._piece_origins = [0, *accumulate(map(len, pieces))][::2]
         cased = " ".join(pieces[::2])
         folded = mend(fold(cased))
-        self._words = Plain(folded, [*_lost_spaces(cased, folded), *_stray_hyphens(folded)])
-        self.text = self._words.text
+        edits = [*_lost_spaces(cased, folded), *_stray_hyphens(folded)]
+        self._typeset, self._words = typeset, Plain(folded, edits) if edits else None
+        self.text = self._words.text if self._words else folded
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """In the original."""
-        start, end = self._words.span(start, end)
+        if self._words:
+            start, end = self._words.span(start, end)
         return self._typeset.span(self._before_squeezing(start), self._before_squeezing(end - 1) + 1)
 
     def _before_squeezing(self, offset: int) -> int:
@@ -68,13 +76,13 @@ def _without_furniture(text: str) -> str:
 
 
 def _lost_spaces(cased: str, folded: str) -> Iterator[Edit]:
-    places = {capital.start() for capital in _CAPITAL_IN_A_WORD.finditer(cased)}
+    *pieces, _ = cased.encode("ascii", "replace").translate(_CASES).split(_CAPITAL_IN_A_WORD)
+    places = {end - 1 for end in accumulate(len(piece) + len(_CAPITAL_IN_A_WORD) for piece in pieces)}
     for keyword in _GLUED_KEYWORDS:
         for found in keyword.finditer(folded):
-            if (before := _word_before(folded, found.start())) in _SMALL_WORDS or (
-                found[0] == "n." and before in OPENINGS
-            ):
-                places.add(found.start())
+            before = _word_before(folded, found.start("word"))
+            if before in _SMALL_WORDS or (found["word"] == "n" and before in OPENINGS and len(before) > 2):
+                places.add(found.start("word"))
     return (Edit(place, place, " ") for place in places)
 
 

@@ -16,35 +16,36 @@ ORDINALS = (
 )
 CARDINALS = ("uno", "due", "tre", "quattro", "cinque", "sei", "sette", "otto", "nove", "dieci", "undici", "dodici")
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMANS = [tens + units for tens in ("", "x", "xx", "xxx") for units in _UNITS][1:]
-_FEMININE = [ordinal[:-1] + "a" for ordinal in ORDINALS[:10]]
-_VALUES = {word: str(n) for series in (ORDINALS, _FEMININE, CARDINALS, _ROMANS) for n, word in enumerate(series, 1)}
+ROMANS = [tens + units for tens in ("", "x", "xx", "xxx") for units in _UNITS][1:]
+FEMININE_ORDINALS = [ordinal[:-1] + "a" for ordinal in ORDINALS[:10]]
+_VALUES = {
+    word: str(n) for series in (ORDINALS, FEMININE_ORDINALS, CARDINALS, ROMANS) for n, word in enumerate(series, 1)
+}
 _MONTH_NUMBERS = {month[:3]: number for number, month in enumerate(MONTHS, 1)}
 FIRST_YEAR, LAST_YEAR = 1861, 2039
 
 ORDINAL_WORD = any_of(ORDINALS)
-FEMININE_ORDINAL = any_of(_FEMININE)
+FEMININE_ORDINAL = any_of(FEMININE_ORDINALS)
 ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})(?![a-z'])"
 YEAR = r"(?:18[6-9]\d|19\d\d|20[0-3]\d)(?!\d)"
 MONTH_NAME = any_of({name for month in MONTHS for name in (month, month[:3])} | {"genn", "febb", "febbr", "sett"})
 NUMBER_SIGN = fragment(rf"""
     (?: n\.r[io]                # n.ri
-      | no(?=\.)                # no. 546
-      | m(?=\.\s?\d+/\d)        # m. 546/92, as scanners read it
+      | {words("number_sign_slip")} (?=\.\s?\d+(?:/\d|\sdel))  # no. 546/92, m. 546 del 1992
       | {words("number_sign")}  # n., nn., n°, numero
     ) [\s.,°^:]*+
 """)
 DATE = fragment(rf"""
     (?P<day> [0-2]?\d | 3[01] )
     (?: \s?[./\\-]\s{{0,3}} (?P<month> 0?[1-9] | 1[0-2] ) \s?[./\\-]\s{{0,3}}  # 31/12/1992, 31.12.92
-      | [./-] (?P<roman_month> {any_of(_ROMANS[:12])} ) [./-]                  # 31.XII.1992
+      | [./-] (?P<roman_month> {any_of(ROMANS[:12])} ) [./-]                  # 31.XII.1992
       | [°o]? [\s./-]*+ (?P<month_name> {MONTH_NAME} ) [\s.,/-]*+ (?:del\s++)?  # 1° dic. 1992
     )
     (?P<date_year> {YEAR} | '?\d\d(?![\d/]) )
 """)
 # A date that gives only its year.
 VAGUE_DATE = fragment(rf"""
-    (?: (?:dd|gg|xx) [\s./]{{1,2}} (?:mm|xx) [\s./]{{1,2}}  # DD/MM/2019, as anonymisation leaves it
+    (?: {words("blanked")} [\s./]{{1,2}} (?:mm|xx) [\s./]{{1,2}}  # DD/MM/2019, as anonymisation leaves it
       | (?:\d\d?-\d\d?\s)? {any_of(MONTHS)} \s              # febbraio 2022, 5-27 dicembre 2011
     )
     (?P<vague_year> {YEAR} | \d\d(?![\d/]) )

@@ -40,15 +40,19 @@ def parse_phrases(text: str) -> Iterator[Mention | Decisions]:
     padded, position = " " + text, 0
     last: Mention | Decisions | None = None
     while found := FIRST_WORD.search(padded, position):
-        start, word = found.start(), found[1]
-        phrases = [] if _ORDINARY_WORD.match(text, start) else _parse_at(text, start, word, last)
-        yield from phrases
-        last = phrases[-1] if phrases else last
-        position = max(start + len(word), last.end if last else 0)
+        start, (word, next_letter) = found.start(), found.groups()
+        position = start + len(word)
+        kinds = [kind for kind, letters in OPENINGS[word].items() if "" in letters or next_letter in letters]
+        if kinds and not _ORDINARY_WORD.match(text, start) and (phrases := _parse_at(text, start, word, kinds, last)):
+            yield from phrases
+            last = phrases[-1]
+            position = max(position, last.end)
 
 
-def _parse_at(text: str, start: int, word: str, last: Mention | Decisions | None) -> list[Mention] | list[Decisions]:
-    for opening in OPENINGS[word]:
+def _parse_at(
+    text: str, start: int, word: str, kinds: list[str], last: Mention | Decisions | None
+) -> list[Mention] | list[Decisions]:
+    for opening in kinds:
         if opening == "provision":
             first = ordinal_before(text, start, last.end if last else 0) if word in _COMMA else start
             if mentions := parse_from_provision(text, first):

@@ -61,7 +61,7 @@ _JOINT = fragment(rf"""
 """)
 KEYWORD = rule(rf"""
     {_JOINT}
-    (?P<word>
+    (?:
         (?P<all> {words("all")} (?!') )
       | (?P<cons> {words("cons")} )
       | (?P<art> {words("art", "arts")} | {words("art_slip")} (?=\.\s?\d) )  # art. 7, att. 2697

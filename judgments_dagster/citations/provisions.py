@@ -60,7 +60,7 @@ class _ProvisionReader:
         while len(self.members) < MAX_MEMBERS:
             if self.members and (unnamed := written.UNNAMED_PARTS.match(self.text, self.position)):
                 self.position = unnamed.end()
-            if not (self._read_ordinal_first() or self._read_keyword() or self._read_unnamed_comma()):
+            if not (self._read_keyword() or self._read_ordinal_first() or self._read_unnamed_comma()):
                 break
         if self.members:
             self.members[-1].end = self.position
@@ -105,7 +105,7 @@ class _ProvisionReader:
     def _read_keyword(self) -> bool:
         if not (match := written.KEYWORD.match(self.text, self.position)):
             return False
-        level = next(level for level in _DEPTH if match[level])
+        level = keyword = match.lastgroup or ""
         is_outer = _DEPTH[level] <= _DEPTH["art"]
         if self.has_article:
             is_its_annex = level == "all" and match["of"]
@@ -120,15 +120,15 @@ class _ProvisionReader:
         self.many_commi = match[level] in _COMMI
         if match["and"] and self.members and _DEPTH[level] == _DEPTH[(last := self.members[-1].provision[-1][0])]:
             level = last  # "n. 2 e punto 9" are two of a kind
-        return self.read_values(level, match.start("word"), match.end())
+        return self.read_values(level, match.start(keyword), match.end())
 
     def _leads_to_next_article(self, joint: re.Match[str]) -> bool:
         """Whether these commi are those of "l'art. 14 e i commi 2 e 3 dell'art. 22"."""
         if not (self.has_article and (joint["and"] or joint["the"] or joint["of"])):
             return False
-        ahead = _ProvisionReader(self.text, joint.start("word"), ())
+        ahead = _ProvisionReader(self.text, joint.start(joint.lastgroup or ""), ())
         while not ahead.has_article and len(ahead.members) < _LEAP:
-            if not (ahead._read_ordinal_first() or ahead._read_keyword()):
+            if not (ahead._read_keyword() or ahead._read_ordinal_first()):
                 break
         return ahead.is_inside_out
 
@@ -140,12 +140,12 @@ class _ProvisionReader:
         self._add(level, previous, start)
         is_closed = False  # by the "e" before a list's last value
         while len(self.members) < MAX_MEMBERS and (joint := written.NEXT_VALUE.match(self.text, self.position)):
-            if self._ordinal_first_at(joint.end()):
-                break
             if level != "art" and self._article_follows(level, joint, is_closed):
                 level, previous = "art", ""
             value = written.VALUES[level].match(self.text, joint.end())
-            if not value or written.UNIT.match(self.text, value.end()) or _is_a_word(value[0], level, previous):
+            if not value or self._ordinal_first_at(joint.end()):
+                break
+            if written.UNIT.match(self.text, value.end()) or _is_a_word(value[0], level, previous):
                 break
             current = _canonical(value[0], level)
             self.position = value.end()
@@ -175,19 +175,18 @@ class _ProvisionReader:
 
     def _add(self, level: str, value: str, start: int) -> None:
         step = (level, value)
-        last = self.members[-1] if self.members else None
-        levels = [known for known, _ in last.provision] if last else []
+        depth, last = _DEPTH[level], self.members[-1] if self.members else None
         if last is None:
             self.members.append(Member((step,), start, self.position))
-        elif _DEPTH[level] < _DEPTH[levels[0]]:
+        elif depth < _DEPTH[last.provision[0][0]]:
             for member in self.members:
                 member.provision, member.end = (step, *member.provision), self.position
-        elif (level not in levels and _DEPTH[level] > _DEPTH["comma"]) or _DEPTH[level] > _DEPTH[levels[-1]]:
+        elif depth > _DEPTH[last.provision[-1][0]] or (depth > _DEPTH["comma"] and level not in dict(last.provision)):
             last.provision, last.end = (*last.provision, step), self.position
         else:
-            kept = tuple(known for known in last.provision if _DEPTH[known[0]] < _DEPTH[level])
+            kept = tuple(known for known in last.provision if _DEPTH[known[0]] < depth)
             self.members.append(Member((*kept, step), start, self.position))
-        self.has_article |= _DEPTH[level] == _DEPTH["art"]
+        self.has_article |= depth == _DEPTH["art"]
 
 
 def _is_a_word(value: str, level: str, previous: str) -> bool:
@@ -203,8 +202,10 @@ def leading_number(value: str) -> int:
 
 
 def _canonical(value: str, level: str = "comma") -> str:
+    if value.isdigit():
+        return value.lstrip("0") or "0"
     if value.replace(".", "").isdigit():
-        return in_digits(value)
+        return value
     pieces = written.PIECES.fullmatch("".join(filter(str.isalnum, value)))
     assert pieces
     stem = "1" if pieces["stem"] == "unico" else pieces["stem"]
