@@ -1,12 +1,12 @@
-"""A citation in standard Italian form, and the address of its official text."""
+"""A citation in standard Italian form."""
 
 import re
 from datetime import date
 
-from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.grammar import rule
 from judgments_dagster.citations.model import EU_ORDER, UNITED_SECTIONS, Provision, Source
 from judgments_dagster.citations.numbering import MONTHS
-from judgments_dagster.citations.provisions import LATIN_SUFFIX
+from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX
 from judgments_dagster.citations.tables import ISSUERS, NAMED_ACTS, PLACES, SOURCE_TYPES
 
 _LEVELS = {
@@ -20,11 +20,11 @@ _LEVELS = {
     "periodo": "periodo {}",
 }
 _CODES = {act.source: act.label for act in NAMED_ACTS if act.label}
-_SUFFIX = re.compile(rf"(?<=.)({LATIN_SUFFIX}\d?)$")
+_SUFFIX = rule(rf"(?<=.) ({LATIN_SUFFIX}) (\d?) $")
 
 
 def standard_form(source: Source, provision: Provision = (), section: str | None = None) -> str:
-    parts = ", ".join(_LEVELS[level].format(_SUFFIX.sub(r"-\1", value)) for level, value in provision)
+    parts = ", ".join(_LEVELS[level].format(_SUFFIX.sub(_hyphenated, value)) for level, value in provision)
     name = _name(source, section)
     if not parts or not name:
         return parts or name
@@ -33,20 +33,8 @@ def standard_form(source: Source, provision: Provision = (), section: str | None
     return f"{parts}{',' if len(provision) > 1 else ''} {name}"
 
 
-def link(source: Source, provision: Provision = (), in_force_on: date | None = None) -> str | None:
-    """Give `in_force_on`, the judgment's date, or Normattiva shows no text for an act repealed since."""
-    if not (identifier := identify(source)):
-        return None
-    if identifier.startswith("CELEX:"):
-        return f"https://eur-lex.europa.eu/legal-content/IT/TXT/?uri={identifier}"
-    if source.type == "cost":
-        return f"https://www.cortecostituzionale.it/scheda-pronuncia/{source.year}/{source.number}"
-    if identifier.startswith("urn:nir:") and not source.body and (source.number or source.type == "costituzione"):
-        in_schedule = source.annex and not source.annex.isdigit()
-        article = () if in_schedule else tuple(step for step in provision if step[0] == "art")
-        urn = identify(source._replace(annex=None) if in_schedule else source, article)
-        return f"https://www.normattiva.it/uri-res/N2Ls?{urn}" + (f"!vig={in_force_on}" if in_force_on else "")
-    return None
+def _hyphenated(suffix: re.Match[str]) -> str:
+    return f"-{suffix[1]}.{suffix[2]}" if suffix[2] else f"-{suffix[1]}"
 
 
 def _name(source: Source, section: str | None) -> str:
@@ -73,6 +61,8 @@ def _name(source: Source, section: str | None) -> str:
 
 
 def _annex(source: Source) -> str:
+    if source.annex and source.type == "act":
+        return source.annex.capitalize()
     if source.annex in (None, "tariffa", "tabella"):
         return f"{source.annex.capitalize()} allegata al" if source.annex else ""
     return f"allegato {source.annex.upper()} al"

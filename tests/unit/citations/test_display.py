@@ -19,12 +19,34 @@ from judgments_dagster.citations.tables import NAMED_ACTS, PLACES
             "https://www.normattiva.it/uri-res/N2Ls?urn:nir:stato:legge:2000;212~art7!vig=2024-05-28",
         ),
         ("art. 9 direttiva 2006/112/CE", "https://eur-lex.europa.eu/legal-content/IT/TXT/?uri=CELEX:32006L0112"),
+        ("CGUE, ordinanza, C-610/19", "https://eur-lex.europa.eu/legal-content/IT/TXT/?uri=CELEX:62019CO0610"),
         ("Corte cost. n. 37/2015", "https://www.cortecostituzionale.it/scheda-pronuncia/2015/37"),
         ("Cass. n. 37/2015", None),
     ],
 )
 def test_links(text, link):
     assert find_citations(text)[0].link(date(2024, 5, 28)) == link
+
+
+@pytest.mark.parametrize(
+    ("text", "urn"),
+    [
+        ("art. 65, comma 2, d.lgs. 175/2024", "stato:decreto.legislativo:2024;175:1~art65"),
+        ("art. 110 TULPS", "stato:regio.decreto:1931;773:1~art110"),
+        ("art. 11 r.d. 1611/1933", "stato:regio.decreto:1933;1611:1~art11"),
+        ("art. 154 disp. att. c.p.p.", "stato:decreto.legislativo:1989;271:1~art154"),
+        ("art. 43 r.d. 16 marzo 1942, n. 267", "stato:regio.decreto:1942;267:1~art43"),
+        ("art. 2697 r.d. 262/1942", "stato:regio.decreto:1942;262:2~art2697"),
+        ("art. 12 r.d. 262/1942", "stato:regio.decreto:1942;262"),
+        ("art. 19-bis1 d.P.R. 633/1972", "presidente.repubblica:decreto:1972;633~art19bis.1"),
+        ("art. 3 d.P.C.M. 159/2013", "presidenza.consiglio.ministri:decreto:2013;159~art3"),
+        ("art. 1 della Tariffa allegata al d.P.R. 131/1986", "presidente.repubblica:decreto:1986;131"),
+        ("art. 4 d.m. 55/2014", None),
+        ("art. 4 l.r. Lazio 7/2001", None),
+    ],
+)
+def test_normattiva_gets_the_article_in_its_own_terms(text, urn):
+    assert find_citations(text)[0].link() == (urn and f"https://www.normattiva.it/uri-res/N2Ls?urn:nir:{urn}")
 
 
 def sources(*parts, **named):
@@ -98,3 +120,26 @@ def test_an_identifier_reads_back_to_itself(citation):
 def test_identifiers_as_people_paste_them(written, standard):
     cited = read_identifier(written)
     assert (cited and standard_form(*cited)) == standard
+
+
+@pytest.mark.parametrize(
+    ("text", "standard"),
+    [
+        ("Cass. SS.UU. 18184/13", ["Cass., Sezioni Unite, n. 18184/2013"]),
+        ("sentenza n. 18184/2013 delle Sezioni Unite", ["Cass., Sezioni Unite, n. 18184/2013"]),
+        ("Cass. pen., sez. un., n. 25161/2002", ["Cass. pen., Sezioni Unite, n. 25161/2002"]),
+        ("Cass. civ., sez. VI-5, n. 702/2020", ["Cass., Sez. 6-5, n. 702/2020"]),
+        ("Cass., sez. trib., nn. 702 e 703 del 2020", ["Cass., Sez. trib., n. 702/2020", "Cass., Sez. trib., n. 703/2020"]),
+        ("Cass., S.U., n. 702/2020; n. 5/2021", ["Cass., Sezioni Unite, n. 702/2020", "Cass. n. 5/2021"]),
+        ("Cass. n. 702/2020, sez. V, n. 5/2021", ["Cass. n. 702/2020", "Cass., Sez. 5, n. 5/2021"]),
+        ("CTR Lazio n. 27/2016, sezione quinta", ["CTR Lazio, Sez. 5, n. 27/2016"]),
+    ],
+)
+def test_the_section_is_printed_and_read_back(text, standard):
+    assert [str(citation) for citation in find_citations(text)] == standard
+    assert [str(citation) for citation in find_citations("; ".join(standard))] == standard
+
+
+def test_a_section_does_not_make_another_source():
+    united, plain = find_citations("Cass., Sez. Un., n. 18184/2013; Cass. n. 18184/2013")
+    assert (united.source, united.id) == (plain.source, plain.id)
