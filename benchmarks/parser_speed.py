@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 import timeit
 from pathlib import Path
 
@@ -18,11 +19,18 @@ HOSTILE = [
     "1/",
     "l. 1/90 e ",
     "comma 1 ",
+    "sez. 5 ",
+    "art. 1 e i commi 1 ",
+    "art. 5 TUIR e d.lgs. 117/2026 ",
+    "art. 5 del citato decreto ",
+    "aaB-cc \n",
 ]
 
 
 def best_seconds(function, texts, repeat=15):
-    return min(timeit.repeat(lambda: [function(text) for text in texts], number=1, repeat=repeat))
+    return min(
+        timeit.repeat(lambda: [function(text) for text in texts], timer=time.process_time, number=1, repeat=repeat)
+    )
 
 
 def identifiers(text):

@@ -13,7 +13,7 @@ def find_citations(text: str) -> list[Citation]:
     """The text's citations in order, with offsets into it. One that cannot be identified has `id` None."""
     normal = Normal(text)
     phrases = list(parse_phrases(normal.text))
-    citations = resolve(normal.text, phrases) if phrases else []
+    citations = resolve(normal, phrases) if phrases else []
     for citation in citations:
         opens_phrase, phrase = citation.start == citation.phrase, citation.phrase
         citation.start, citation.end = normal.span(citation.start, citation.end)

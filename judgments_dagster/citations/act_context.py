@@ -13,6 +13,7 @@ from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.grammar import SAID, rule, spellings, words
 from judgments_dagster.citations.legislation import Mention
 from judgments_dagster.citations.model import GENERIC_TYPES, Source
+from judgments_dagster.citations.normalise import Normal
 from judgments_dagster.citations.provisions import leading_number
 from judgments_dagster.citations.tables import PLACE_NAMES, SOURCE_TYPES
 
@@ -28,6 +29,12 @@ _SAID_WITHIN = rule(rf"\b (?: {SAID} | (?P<next> {words('next')} ) ) \s? art")  
 _SAID_AFTER = rule(rf"[\s,.]*+ (?! {words('same')} ) (?: {SAID} | {words('at_issue')} )")  # art. 36 cit.
 _OWNED = rule(r"(?: che | (?:il|la)\squale ) ,?\s (?:all|nell)' $")  # il d.m. 28 novembre 2014 che, all'art. 2
 _OF_A_DOCUMENT = rule(rf"\b {words('document')} ,?\s {words('at')} [\s'] $")  # il contratto, all'art. 4
+_UNKNOWN_NAME = rule(rf"""
+    (?<!\.) ,?\s (?! (?i: {SAID} | {words("the", "at", "by", "and", "preposition")} ) )
+    (?: [A-Z]                          # art. 12 NTA, art. 1 Protocollo addizionale
+      | [a-z]{{2,5}}\.\s?[a-z]{{1,6}}\.  # art. 12 cod. ass.
+    )
+""")
 _OF_THAT_ARTICLE = rule(rf"[\s,]*+ {words('of')} \s {SAID} \s articolo (?![\s.]*+\d)")  # del medesimo articolo
 # Between an article and an act that the parser did not join to it, though it may well be its own.
 _LEADS_TO_ACT = rule(rf"""
@@ -37,6 +44,7 @@ _LEADS_TO_ACT = rule(rf"""
 """)
 # The number of an act whose type the parser could not read: "art. 3 Dlvq n. 546 del 1992".
 _UNREAD_ACT = rule(r"[^;]{0,25}? (?<![\d/]) \d{1,4} (?: \s?/\s?\d\d(?:\d\d)?(?![\d/]) | \sdel\s\d{4} )")
+_SENTENCE_END = rule(r"^\.\s | [a-z]{4}\.\s | [;:]")
 _NEW_CLAUSE = rule(rf"[a-z]{{4}}\.\s | \b {words('and')} \s (?: {words('of', 'the', 'at', 'by')} ) [\s'] $")
 _AMENDING = rule(
     rf"\b {words('amended')} [\s.,)]*+ (?: (?: {words('by', 'at', 'the')} | con | in | da ) [\s']++ ){{1,2}} $"
@@ -61,15 +69,15 @@ class _Named(NamedTuple):
     type: str
 
 
-def resolve_acts(text: str, mentions: list[Mention]) -> list[Citation]:
-    return _ActContext(text, mentions).resolve()
+def resolve_acts(normal: Normal, mentions: list[Mention]) -> list[Citation]:
+    return _ActContext(normal, mentions).resolve()
 
 
 class _ActContext:
     """Remembers the acts named so far, and what the whole text cites in full."""
 
-    def __init__(self, text: str, mentions: list[Mention]) -> None:
-        self.text, self.mentions = text, mentions
+    def __init__(self, normal: Normal, mentions: list[Mention]) -> None:
+        self.text, self.cased, self.mentions = normal.text, normal.cased, mentions
         self.last: _Named | None = None  # the act that the text is about, which an amending one does not displace
         self.rival: _Named | None = None  # the last other one
         self.previous: _Named | None = None
@@ -123,8 +131,10 @@ class _ActContext:
         return mention.citations(source, from_context=inferred is not None)
 
     def _without_act(self, mention: Mention, following: Mention | None) -> list[Citation]:
-        if _OF_A_DOCUMENT.search(self.text, max(0, mention.start - 24), mention.start):
-            mention.foreign = True
+        mention.foreign |= bool(
+            _OF_A_DOCUMENT.search(self.text, max(0, mention.start - 24), mention.start)
+            or _UNKNOWN_NAME.match(self.cased, mention.end)
+        )
         inferred = None if mention.foreign else self._act_of_bare_article(mention, following)
         source = inferred or Source("other_document" if mention.foreign else "act")
         if inferred or mention.foreign:
@@ -255,7 +265,14 @@ class _ActContext:
             is_current = self.last and _is_same(later, self.last.source)
             return later if is_said or comes_next or is_current or _is_distinctive(article) else None
         has_rival = self.rival and start - self.rival.mention.end < _RIVAL_REACH
-        return None if has_rival or everywhere else current
+        return None if has_rival or everywhere or self._shares_its_clause(mention, following) else current
+
+    def _shares_its_clause(self, mention: Mention, following: Mention | None) -> bool:
+        """With an act that may be its own too: "sia l'art. 12 che l'art. 14 del d.lgs. 546/1992"."""
+        if not (following and following.act) or following.start - mention.end > _FOLLOWING_REACH:
+            return False
+        between = self.text[mention.end : following.start]
+        return not (_SENTENCE_END.search(between) or _AMENDING.search(between))
 
     def _is_still_meant(self, earlier: _Named, mention: Mention, current: Source | None) -> bool:
         """Whether a bare article is the one of that number that was last cited with its act."""

@@ -17,6 +17,7 @@ from judgments_dagster.citations.scan import COURT_WORDS
 from judgments_dagster.citations.tables import PLACE_NAMES, SOURCE_TYPES
 
 _MAX_FILLERS = 8
+_MAX_DISTANCE = 250  # characters from one decision to the next
 _LAST_YEAR_WITHOUT_LETTER = 1989  # "causa 120/78"; a later "causa 120/2019" is a docket number
 _FIRST_YEAR_OF_CGT = 2022
 _MOST_EU_CASES = 1000  # in a year
@@ -82,8 +83,10 @@ class _DecisionReader:
         self.fillers = 0  # words since then
 
     def read(self) -> Decisions:
-        while self.fillers < _MAX_FILLERS and len(self.phrase.citations) < MAX_MEMBERS and self._read_element():
-            pass
+        citations = self.phrase.citations
+        while self.fillers < _MAX_FILLERS and len(citations) < MAX_MEMBERS and self._read_element():
+            if self.position - (citations[-1].end if citations else self.phrase.start) > _MAX_DISTANCE:
+                break
         return self._finish()
 
     def _read_element(self) -> bool:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from judgments_dagster.citations.display import standard_form
-from judgments_dagster.citations.links import link
 from judgments_dagster.citations.identify import identify
+from judgments_dagster.citations.links import link
 from judgments_dagster.citations.model import Kind, Provision, Role, Source, Speaker
 from judgments_dagster.citations.tables import SOURCE_TYPES
 

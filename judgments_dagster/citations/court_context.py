@@ -21,6 +21,7 @@ _SENTENCE_BREAK = rule(r"[a-z)]{5}\.\s")
 _BY_MEANS_OF = rule(rf"\bcon\s (?:{words('the')}[\s'])? $")
 # "con sentenza n. 9451/2016, risolvendo un contrasto, le Sezioni Unite"
 _ASIDE_BEFORE_SUBJECT = rule(rf"\)? , [^,;.]{{1,80}} ,\s {words('the')} [\s']")
+_REVIEWED = rule(r"\b (?: annull | cass | conferm | riform ) [a-z]* \s l[ae] \s $")  # ha cassato la sentenza
 _OTHER_JUDGE = rule(r"\b (?: giudic[ei] | primo\sgrado | secondo\sgrado | merito | impugnat | appell )")
 
 
@@ -91,7 +92,8 @@ def _within_reach(text: str, named: Decisions, phrase: Decisions) -> bool:
     if distance >= (_HIGH_COURT_REACH if is_high else _LOWER_COURT_REACH):
         return False
     # "la Cassazione ha annullato la pronuncia d'appello, sentenza n. 12/2020"
-    is_anothers = is_high and _OTHER_JUDGE.search(text, max(named.end, phrase.start - 40), phrase.start)
+    before = text[max(named.end, phrase.start - 40) : phrase.start]
+    is_anothers = _REVIEWED.search(before) or (is_high and _OTHER_JUDGE.search(before))
     return not (is_anothers or _SENTENCE_BREAK.search(text, named.end, phrase.start))
 
 

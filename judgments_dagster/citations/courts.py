@@ -37,7 +37,7 @@ _SEAT_LEAD_IN = rule(rf"""
     (?: (?: {words("of")} | di{WORD_END} | per\s{words("the")} | per{WORD_END} ) [\s']*+ )?  # di Bari, per il Lazio
     (?: regione\s )?
 """)
-_PLATE = rule(r"[a-z]{2} (?= [\s,)]*+ (?:n\b|sez|sent) )")  # CTP MI n. 50/2018
+_PLATE = rule(rf"(?!{words('the', 'at')}) [a-z]{{2}} (?= [\s,)]++ (?:n\b|sez|sent) )")  # CTP MI n. 50/2018
 _FOREIGN = rule(rf"\s {words('foreign')}")  # Corte costituzionale tedesca
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from judgments_dagster.citations.acts import Act, numbered_act, parse_act
 from judgments_dagster.citations.citation import Citation
-from judgments_dagster.citations.grammar import rule, words
+from judgments_dagster.citations.grammar import SAID, rule, words
 from judgments_dagster.citations.model import Source
 from judgments_dagster.citations.numbering import NUMBER_SIGN
 from judgments_dagster.citations.provisions import (
@@ -17,13 +17,11 @@ from judgments_dagster.citations.tables import SOURCE_TYPES
 
 # What may stand between an article and its act.
 _ASIDE = rule(rf"""
-    [\s,]*+
-    (?: \( [^()\d]{{1,80}} \)                                  # art. 5 (Base imponibile) del
-      | (?:rubricato\s?)? ["“«] [^"”»\d]{{1,80}} ["”»]         # art. 5, rubricato «Base imponibile», del
-      | (?: nel(?:la)?\s(?:testo|formulazione|versione) | ratione | applicabile | vigente | allora | {words("said")} )
-        [^,;\d]{{0,70}}? ,? (?=\s?{words("of")}[\s'](?:[dlrtc][.\s]|decreto|legge|codice|testo|dpr|dlgs|tuir))
-                                                               # art. 37-bis, nel testo allora vigente, del
-    )
+      [\s,]*+ \( (?! [^()]*? (?:\bart|\d/\d) ) [^()]{{1,80}} \)        # art. 5 (Base imponibile) del
+    | [\s,]*+ (?:rubricato\s?)? ["“«] [^"”»\d]{{1,80}} ["”»]           # art. 5, rubricato «Base imponibile», del
+    | [\s,]*+ (?: nel(?:la)?\s(?:testo|formulazione|versione) | ratione | applicabile | vigente | allora | {SAID} )
+      [^,;\d]{{0,70}}? (?= \s{words("of")}\s )                         # art. 37-bis nel testo allora vigente del
+    | ,\s (?!{words("of", "and")}) [^,;.()\d]{{1,70}} , (?= \s{words("of")}\s )  # art. 12, in vigore all'epoca, della
 """)
 _ENACTED_BY = rule(rf"""
     \.? [^,;.\d()]{{0,70}}?

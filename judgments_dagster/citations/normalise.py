@@ -57,6 +57,7 @@ class Normal:
         edits = [*_lost_spaces(cased, folded), *_stray_hyphens(folded)]
         self._typeset, self._words = typeset, Plain(folded, edits) if edits else None
         self.text = self._words.text if self._words else folded
+        self.cased = Plain(cased, edits).text if edits else cased  # the same, with its capitals
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """In the original."""

@@ -28,6 +28,8 @@ _EU_DECISION = rule(rf"""
 """)
 _ORDINARY_WORD = rule(rf"""
       (?: su | [cr]\.?\s?m )\b (?! [\s,.]*+ (?:n\.?\s?)? \d++ (?:/[\de]|\sdel\b) )  # su cui, cm. 30
+    | (?=\w\w) {words("judgment", "order")} (?! \D{{0,120}}+\d )                     # la sentenza, with no number near
+    | (?: (?<=ricorso\sper\s) | (?<=ricorso\sin\s) ) cassazione  # ricorso per cassazione n. 12/2020
     | tua\s[a-z]                                                                    # la tua lettera
     | cassazione \s (?: della | di\s{SAID} ) \s (?:\w+\s)? {words("judgment", "order")}  # la cassazione della sentenza
     | (?<=\b[a-z]\.) [a-z]\b                                                        # the "l." of s.r.l.

@@ -110,6 +110,9 @@ UNNAMED_PARTS = rule(rf"""
         (?: (?:e\s?)? {words("and_following")} \.?  # e ss.
           | u\.\s?c {WORD_END} \.?                  # u.c., the last comma
           | (?:punto\s)? [a-z]\)                    # punto e)
+          | {_COMMA} \s (?: (?:pen)?ultimo | unico | (?!{ORDINAL_WORD})[a-z]+esimo )  # comma ultimo
+          | (?:pen)?ultimo \s capoverso
+          | (?: titolo | capo ) \s {ROMAN}          # titolo II
           | {NOTE}                                  # nota II-bis
           | {PART}
         )

@@ -108,7 +108,7 @@ class _ProvisionReader:
         level = keyword = match.lastgroup or ""
         is_outer = _DEPTH[level] <= _DEPTH["art"]
         if self.has_article:
-            is_its_annex = level == "all" and match["of"]
+            is_its_annex = level == "all" and (match["of"] or self.text[self.position : match.start("all")] == " ")
             if not is_its_annex and (is_outer or match["of"] or self._leads_to_next_article(match)):
                 return False
         elif is_outer and self.members and self.members[0].provision[0][0] != "all":

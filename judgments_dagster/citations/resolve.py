@@ -6,11 +6,13 @@ from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.court_context import resolve_decisions
 from judgments_dagster.citations.legislation import Mention
 from judgments_dagster.citations.model import GENERIC_TYPES as GENERIC_TYPES
+from judgments_dagster.citations.normalise import Normal
 from judgments_dagster.citations.shared_names import settle_shared_names
 
 
-def resolve(text: str, phrases: list[Mention | Decisions]) -> list[Citation]:
+def resolve(normal: Normal, phrases: list[Mention | Decisions]) -> list[Citation]:
+    text = normal.text
     mentions = [phrase for phrase in phrases if isinstance(phrase, Mention)]
     settle_shared_names(text, mentions)
     decisions = resolve_decisions(text, [phrase for phrase in phrases if isinstance(phrase, Decisions)])
-    return sorted(resolve_acts(text, mentions) + decisions, key=lambda citation: citation.phrase)
+    return sorted(resolve_acts(normal, mentions) + decisions, key=lambda citation: citation.phrase)

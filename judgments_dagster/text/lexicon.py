@@ -1,4 +1,4 @@
-"""Looks names up in running text, however they are dotted, spaced or broken across lines."""
+"""Looks names up in running text, however they are dotted or spaced."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -37,17 +37,17 @@ class Lexicon(Generic[Meaning]):
     def match(self, folded: str, position: int) -> tuple[Meaning, int] | None:
         """The meaning and the end of the longest name at this position."""
         key, longest = "", None
-        while len(key) < 120 and (word := _NEXT_WORD.match(folded, position)):
-            key += self._respelled(word[1]) if key else word[1]
-            position = word.end()
+        while found := _NEXT_WORD.match(folded, position):
+            word, position = found[1], found.end()
+            key += self._respelled(word) if key and len(word) >= _LONG_WORD else word
             # The "l" of "l'atto" is no law.
-            if key in self._meanings and not (word[1] == "l" and folded.startswith("'", position)):
+            if key in self._meanings and not (word == "l" and folded.startswith("'", position)):
                 longest = self._meanings[key], position
-            if key not in self._beginnings and not folded.startswith("-\n", position):
+            if key not in self._beginnings:
                 break
         return longest
 
     def _respelled(self, word: str) -> str:
         """Forgives swapped and doubled letters in a long word: "legilsativo", "Cassazzione"."""
-        known = self._long_words.get(frozenset(word), word) if len(word) >= _LONG_WORD else word
+        known = self._long_words.get(frozenset(word), word)
         return known if known[-1] == word[-1] and abs(len(known) - len(word)) <= 1 else word

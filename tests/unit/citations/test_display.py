@@ -129,7 +129,10 @@ def test_identifiers_as_people_paste_them(written, standard):
         ("sentenza n. 18184/2013 delle Sezioni Unite", ["Cass., Sezioni Unite, n. 18184/2013"]),
         ("Cass. pen., sez. un., n. 25161/2002", ["Cass. pen., Sezioni Unite, n. 25161/2002"]),
         ("Cass. civ., sez. VI-5, n. 702/2020", ["Cass., Sez. 6-5, n. 702/2020"]),
-        ("Cass., sez. trib., nn. 702 e 703 del 2020", ["Cass., Sez. trib., n. 702/2020", "Cass., Sez. trib., n. 703/2020"]),
+        (
+            "Cass., sez. trib., nn. 702 e 703 del 2020",
+            ["Cass., Sez. trib., n. 702/2020", "Cass., Sez. trib., n. 703/2020"],
+        ),
         ("Cass., S.U., n. 702/2020; n. 5/2021", ["Cass., Sezioni Unite, n. 702/2020", "Cass. n. 5/2021"]),
         ("Cass. n. 702/2020, sez. V, n. 5/2021", ["Cass. n. 702/2020", "Cass., Sez. 5, n. 5/2021"]),
         ("CTR Lazio n. 27/2016, sezione quinta", ["CTR Lazio, Sez. 5, n. 27/2016"]),

@@ -56,6 +56,22 @@ CASES = {
     "Cass., ord. interl. n. 771 del 5\\03\\2019": "ECLI:IT:CASS:2019:771CIV",
     "Chiede la cassazione della sentenza n. 81/2019 della CTR del Veneto.": "ECLI:IT:CTRVEN:2019:81",
     "R.M. n. 12/E/2004, su un muro di cm. 30": "PRAX:AE:RIS:2004:12/E",
+    "l'art. 5 e i commi 1 e 4 dell'art. 9 l. 212/2000": (
+        f"{LAW}2000;212~art5 {LAW}2000;212~art9-comma1 {LAW}2000;212~art9-comma4"
+    ),
+    "art. 115, comma 1 e 116 c.p.c.": f"{CPC}~art115-comma1 {CPC}~art116",
+    "art. 107, par. 3, TFUE": "CELEX:12012E/TXT~art107-num3",
+    "art. 15 della Convenzione italo-francese": f"{LAW}1992;20~art15",
+    "L.R. n. 7/2001 (Regione Lazio)": "regione.lazio:legge:2001;7",
+    "sentenza del 2/05/2018 n. 640 - Comm. Trib. Reg. per le Marche": "ECLI:IT:CTRMAR:2018:640",
+    "sentenza n. 88/2017 Sez:2 emessa dalla CTP di Lodi": "ECLI:IT:CTPLO:2017:88",
+    "Corte di giustizia di Torino, sentenza n. 310/2024": "ECLI:IT:CGT1TO:2024:310",
+    "con sentenza n. 515/2014, mutando indirizzo, la Suprema Corte ha": "ECLI:IT:CASS:2014:515CIV",
+    "Cass. 2018/20111, punto 3; s. n. 77/2019; DD MM 2020, n. 808": (
+        "ECLI:IT:CASS:2018:20111CIV ECLI:IT:CASS:2019:77CIV ECLI:IT:CASS:2020:808CIV"
+    ),
+    "sentenza 20 febbraio 1979, Rewe, 120/78, EU:C:1979:42": "CELEX:61978CJ0120",
+    "CGUE, ordinanza 6 febbraio 2014, Alfa, C-33/13; sentenza C-18/13": "CELEX:62013CO0033 CELEX:62013CJ0018",
     "la Beta s.r.l. 12/2020, su cui la sentenza n. 14/2021": "",
     "sorge nel lotto C-12/04": "",
     "avviso n. 4411/2019 del 3/6/2019, R.G.A. n. 77/2020, fattura n. 8 del 2017": "",
@@ -104,7 +120,9 @@ def test_offsets_hold_on_any_text(before, after):
 
 FRAGMENTS = (
     "art.|artt.|comma|commi|lett.|a)|n.|nn.|del|della|e|,|;|(|)|-|/|bis|da|a|1|12|0|546|1992|92|31/02/2020"
-    "|maggio|Cass.|sez.|V|CTR|Lazio|sentenza|d.lgs.|legge|c.c.|direttiva|CE|causa|C-|punto|allegato|secondo|citato|decreto|circolare|Tariffa|cpv.|\n|dep."
+    "|maggio|Cass.|sez.|V|CTR|Lazio|sentenza|d.lgs.|legge|c.c.|direttiva|CE|causa|C-|punto"
+    "|allegato|secondo|citato|decreto|circolare|Tariffa|cpv.|"
+    "TUIR|nota|parte|ordinanza|SS.UU.|DD MM|stesso|\n|dep."
 )
 
 
