@@ -68,8 +68,10 @@ SEVERAL = Pattern(
 # ", nata a", "(C.F.", ", rappresentato e difeso", "& C."
 _DESCRIBED = Pattern(
     r"[,( -]*(?:nat[oa] (?:ad?|il|in)\b|resident[ei]\b|decedut[oa]|in proprio|c\.? ?f\b|cod(?:\.|ice) ?fisc|cf_"
-    r"|[a-z]{3} ?[a-z]{3} ?\d\d[a-z]\d\d|& ?c\b|e c\.|(?:rappresentat|difes)[oi]\b|(?<=, )(?:elettivamente )?domiciliat[oi]"
-    r"|(?:quale|(?:in|nella(?: sua)?) qualita'? di) (?:ex )?(?:ered|coered|soci[oa]\b|titolar|legale|amministrat|liquidat)"
+    r"|[a-z]{3} ?[a-z]{3} ?\d\d[a-z]\d\d|& ?c\b|e c\.|(?:rappresentat|difes)[oi]\b"
+    r"|(?<=, )(?:elettivamente )?domiciliat[oi]"
+    r"|(?:quale|(?:in|nella(?: sua)?) qualita'? di) (?:ex )?(?:ered|coered|soci[oa]\b|titolar"
+    r"|legale|amministrat|liquidat)"
     r"|(?<=, )(?:madre|padre|moglie|marito|coniuge|figli[oa]|erede|soci[oa]|titolare)\b)"
 )
 _ACTS_AS_A_PARTY = Pattern(
@@ -77,7 +79,8 @@ _ACTS_AS_A_PARTY = Pattern(
 )
 _ARTICLE_OF_A_FIRM = Pattern(r"(?:\b(?:la|della|alla|dalla|societa|soc\.|ditta)|l')$")
 FIRM = Pattern(
-    r"[, ]*(?:s\.? ?(?:r\.? ?l|p\.? ?a|n\.? ?c|a\.? ?s|c\.? ?(?:a\.? ?)?r\.? ?l|c\.? ?p\.? ?a)|soc(?:\.|ieta)|coop|onlus|ltd"
+    r"[, ]*(?:s\.? ?(?:r\.? ?l|p\.? ?a|n\.? ?c|a\.? ?s|c\.? ?(?:a\.? ?)?r\.? ?l|c\.? ?p\.? ?a)"
+    r"|soc(?:\.|ieta)|coop|onlus|ltd"
     r"|gmbh|b\.?v|s\.a|group|holding|costruzioni|immobiliare|servi[cz]|in persona d|in liquidazione|con sede)"
 )
 
@@ -91,7 +94,8 @@ _JUDGE_AFTER = Pattern(rf"[-,( ]*(?:{_OFFICE})(?! del(?:la|l'| c))")
 
 # "Comune di", "Tribunale di", "con sede in", "via"
 _PLACE_OR_THING = Pattern(
-    r"\b(?:(?:comun[ei]|provincia|provinciale|prov\.|regionale|citta'?|tribunale|(?:d'|di )appello|grado|c\.?t\.?[pr]\.?|c\.?g\.?t\.?"
+    r"\b(?:(?:comun[ei]|provincia|provinciale|prov\.|regionale|citta'?|tribunale|(?:d'|di )appello"
+    r"|grado|c\.?t\.?[pr]\.?|c\.?g\.?t\.?"
     r"|ufficio|entrate|dogane|finanza|sede|sezione|distaccata|staccata|foro|repubblica|prefettura|questura|commercio"
     r"|territoriale|territorio|direzione|giudice|porto|aeroporto|universita|ospedale|agenzia|commissione|tributaria"
     r"|compagnia|tenenza|filiale|stabilimento|catasto|d\.?p\.?|i+) d(?:i|el|ella)"
@@ -104,7 +108,8 @@ _CASE_BEFORE = Pattern(
     r"(?:\b[ct] ?- ?\d+/\d\d(?: p)?|\b(?:c?edu|cgue|giustizia(?: ue)?)\b[^a-z]*(?:[a-z]+ \d{4})?,)[ ,(\"«“]*$"
 )
 _CASE_AFTER = Pattern(
-    r"[\"»”]?(?:e a(?:\.|ltri) ?)?(?:c[./] ?(?!f\b|p\b|c\b)[a-z]{3}|(?:contro|vs?\.) ?italia|[,( ]*(?:causa )?[ct] ?- ?\d+/\d\d)"
+    r"[\"»”]?(?:e a(?:\.|ltri) ?)?(?:c[./] ?(?!f\b|p\b|c\b)[a-z]{3}|(?:contro|vs?\.) ?italia"
+    r"|[,( ]*(?:causa )?[ct] ?- ?\d+/\d\d)"
 )
 # "la sentenza Halifax del 2006", but not "avverso la sentenza Neri ha proposto appello"
 _DECISION = Pattern(r"\b(?:sentenz[ae]|sent\.|caus[ae]|caso|pronuncia|arresto)[ \"«“]*$")

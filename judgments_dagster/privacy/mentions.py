@@ -16,6 +16,7 @@ from judgments_dagster.privacy.vocabulary import vocabulary
 _CAPITALIZED = Pattern(r"[A-ZÀ-ÝĀ-ž](?:[a-zß-ÿĀ-žﬀ-ﬄ\d]+|[A-ZÀ-ÝĀ-ž\d]*)")
 _NEXT_PIECE = re.compile(r"[-\xad\ufffe]?\s*([^\W_]+)")
 _BETWEEN_WORDS = re.compile(r"[\s'-]*(?:(?:d[aei]\w{0,3}|l[aeio]|d|v[ao]n)[\s']+)?")
+_WORD = re.compile(r"\w+")
 _WORD_BEFORE = re.compile(r"([^\W\d_]+)(?:'|\s+)$")
 _WORD_AFTER = re.compile(r"\s{1,3}([^\W\d_]+)")
 _NAME_BEFORE = re.compile(r"(?:[A-ZÀ-Ý][^\W\d_]+[ '’-]+){1,3}$")
@@ -40,7 +41,7 @@ class Mentions:
                 bearers[word].add(number)
         self._bearers = {word: frozenset(numbers) for word, numbers in bearers.items()}
         self._beginnings = {word[:length] for word in bearers for length in range(1, len(word))}
-        self._by_end = defaultdict(list)  # a slip leaves one end of a word whole
+        self._by_end = defaultdict[str, list[str]](list)  # a slip leaves one end of a word whole
         for word in bearers:
             self._by_end[word[:2]].append(word)
             self._by_end[word[-2:]].append(word)
@@ -160,8 +161,8 @@ class Mentions:
 def _start_of_name(text: str, place: int) -> int:
     """Goes back over the given names, but not over an office."""
     name = _NAME_BEFORE.search(text, max(0, place - 50), place)
-    for word in reversed(list(re.finditer(r"\w+", name[0]))) if name else ():
+    for word in reversed(list(_WORD.finditer(text, name.start(), place))) if name else ():
         if word[0].lower() not in vocabulary().given_names:
             break
-        place = name.start() + word.start()
+        place = word.start()
     return place

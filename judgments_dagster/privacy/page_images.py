@@ -8,7 +8,7 @@ from itertools import groupby
 
 import pdfplumber
 from pdfplumber.page import Page
-from pdfplumber.utils import crop_to_bbox, obj_to_bbox, objects_to_bbox
+from pdfplumber.utils.geometry import crop_to_bbox, obj_to_bbox, objects_to_bbox
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from judgments_dagster.documents.files import read_bytes

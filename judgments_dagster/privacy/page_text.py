@@ -47,8 +47,8 @@ def _aligned(theirs: list[re.Match[str]], ours: list[re.Match[str]]) -> Iterator
         if change == "equal":
             yield from zip(there, here, strict=True)
         elif len(there) * len(here) < _MOST_COMPARED:  # words that were joined or spaced differently
-            letters = ("".join(word[0] for word in side) for side in (theirs[start:end], ours[our_start:our_end]))
-            for first, our_first, length in SequenceMatcher(None, *letters, autojunk=False).get_matching_blocks():
+            a, b = ("".join(word[0] for word in side) for side in (theirs[start:end], ours[our_start:our_end]))
+            for first, our_first, length in SequenceMatcher(None, a, b, autojunk=False).get_matching_blocks():
                 if length >= _SHORTEST_MATCH:
                     yield from zip(there[first : first + length], here[our_first:], strict=False)
 

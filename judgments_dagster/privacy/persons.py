@@ -1,5 +1,7 @@
 """Finds the private persons that a judgment names."""
 
+from collections.abc import Iterable
+
 from judgments_dagster.privacy import cues
 from judgments_dagster.privacy.candidates import Candidate, find_candidates, is_also_a_word
 from judgments_dagster.privacy.patterns import Pattern, uses, words_after, words_before
@@ -37,22 +39,18 @@ def find_persons(text: str, folded: str) -> list[Person]:
         is_next = name.start - last_end < 100 and bool(_NEXT_IN_LIST.match(folded, last_end, name.start))
         before, after = words_before(folded, name.start), words_after(folded, name.end)
         is_party = name.start in cover and bool(_ENTRY_STARTS.search(folded, name.start - 100, name.start))
-        is_with_judge = is_next and last_was_judge and not is_party and not cues.introduction(before)
-        is_judge_again = cues.has_academic_title(before) and any(judge.issuperset(name.words) for judge in judges)
-        if (
-            cues.is_judge(before, folded, name.end)
-            or is_with_judge
-            or (is_judge_again and name.start not in cover)
-            or _is_signature(name, before, folded)
-        ):
+        is_a_colleague = is_next and last_was_judge and not is_party and not cues.introduction(before)
+        if is_a_colleague or _is_judge(name, before, folded, () if name.start in cover else judges):
             judges.add(frozenset(name.words))
             last_end, last_was_judge = name.end, True
-        elif _is_private(name.words, before, after, is_listed=is_party or (is_next and name.start in cover)) or (
+            continue
+        is_listed = is_party or (is_next and name.start in cover)
+        is_private = _is_private(name.words, before, after, is_listed=is_listed) or (
             is_next and _shares_a_title(name.words, before, after)
-        ):
-            if len(name.words) > 1 or cues.introduction(before) == "title" or not _opens_a_sentence(name, text):
-                found[name.words] = None
-                last_end, last_was_judge = name.end, False
+        )
+        if is_private and not _opens_a_sentence(name, before, text):
+            found[name.words] = None
+            last_end, last_was_judge = name.end, False
     # A judge is named again without the office. A surname alone may be a party's as well.
     private = [name for name in found if not any(len(judge.intersection(name)) == len(name) > 1 for judge in judges)]
     return [
@@ -95,13 +93,20 @@ def _shares_a_title(name: Person, before: str, after: str) -> bool:
     return bool(is_plural and not cues.FIRM.match(after) and not vocabulary().seldom_names.issuperset(name))
 
 
-def _opens_a_sentence(name: Candidate, text: str) -> bool:
+def _opens_a_sentence(name: Candidate, before: str, text: str) -> bool:
     """Of one word after a role, which may end a heading, as in "Conclusioni dell'appellante"."""
+    if len(name.words) > 1 or cues.introduction(before) == "title":
+        return False
     starts_line = text[max(0, name.start - 80) : name.start].rstrip(" \t").endswith("\n")
     is_only_use = starts_line and text.count(text[name.start : name.end]) == 1
     return is_also_a_word(name.words[0], text) or (
         is_only_use and not _BESIDE_A_CODE.match(text[name.end + 1 :][:40].lower())
     )
+
+
+def _is_judge(name: Candidate, before: str, folded: str, judges: Iterable[frozenset[str]]) -> bool:
+    is_known = cues.has_academic_title(before) and any(judge.issuperset(name.words) for judge in judges)
+    return is_known or cues.is_judge(before, folded, name.end) or _is_signature(name, before, folded)
 
 
 def _is_signature(name: Candidate, before: str, folded: str) -> bool:

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from judgments_dagster.documents.cover import Kind
 from judgments_dagster.documents.identity import Identity
+from judgments_dagster.documents.ruling import ReviewResult
 from judgments_dagster.documents.sections import Sections
 from judgments_dagster.documents.sides import Side
 from judgments_dagster.issues import Extraction, Issue, main_first
 from judgments_dagster.privacy import Masker
 from judgments_dagster.store.database import Row, Store
+from judgments_dagster.store.fates import Fate, fate_sql
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.maskers import MASKER, masker_of
 from judgments_dagster.store.scope import EVERYTHING, Scope
@@ -26,14 +29,14 @@ COLUMNS = f"""j.id, j.name, j.court, j.number, j.year, j.filed_on, {MASKER} as m
     (select cast(jsonb_build_object('extractor', e.extractor,
         'issues', coalesce(jsonb_agg(i.data order by i.place), '[]')) as text)
      from filtered_issues i where i.extraction_id = e.id) as extraction,
+    (select jsonb_build_object('kind', data -> 'kind', 'section', data -> 'section') from extracted_text
+     where judgment_id = j.id) as heading,
+    e.document_id <> (select id from documents where judgment_id = j.id and is_current) as from_earlier_version,
+    {fate_sql("j.id")} as fate,
     m.subject, cast(m.value_eur as float) as value_eur, m.outcome as portal_outcome, m.link"""
 TABLES = """judgments j join extractions e on e.judgment_id = j.id join filtered_citations f on f.extraction_id = e.id
     left join portal_metadata m on m.name = j.name"""
-# The text of `extracted_text t` without its cover.
-BODY = """(select substr(d.text, cast(t.data #>> array['sections', 'facts'] as int) + 1) from documents d
-    where d.judgment_id = t.judgment_id and d.is_current)"""
-_WHOLE = f"""select {COLUMNS}, d.text, d.page_starts, t.data as structure, f.verdicts, f.figures,
-        e.document_id <> d.id as from_earlier_version
+_WHOLE = f"""select {COLUMNS}, d.text, d.page_starts, t.data as structure, f.verdicts, f.figures
     from {TABLES} join extracted_text t on t.judgment_id = j.id
     join documents d on d.judgment_id = j.id and d.is_current"""
 
@@ -48,6 +51,10 @@ class StoredIssues:
     extractor: str
     issues: list[Issue] = field(repr=False)
     metadata: dict[str, Any]  # the portal's
+    kind: Kind | None
+    section: str | None
+    fate: Fate | None  # None if no judgment of the corpus reviews it
+    from_earlier_version: bool  # the text has been replaced since the issues were made
     masker: Masker = field(repr=False, compare=False)  # for anything else that is shown of this judgment
 
     @property
@@ -65,7 +72,11 @@ class StoredJudgment(StoredIssues):
     outcome: Side
     verdicts: list[Verdict] = field(repr=False)
     against_ruling: bool  # every issue favours the side that lost
-    from_earlier_version: bool  # the text has been replaced since the issues were made
+    subject_line: str | None
+    brought_by: Side
+    result: ReviewResult | None  # for the decisions under review
+    in_part: bool
+    reviewed: list[str]
 
 
 Stored = TypeVar("Stored", bound=StoredIssues)
@@ -100,9 +111,18 @@ def from_row(row: Row, *, masked: bool) -> StoredIssues:
     issues, masker = main_first(extraction.issues), masker_of(row.masker, masked=masked)
     if masker.may_change(_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), row.extraction)):
         issues = masked_issues(issues, masker)
-    metadata = {name: getattr(row, name) for name in ("subject", "value_eur", "portal_outcome", "link")}
-    identity = Identity(row.court, row.number, row.year, row.filed_on)
-    return StoredIssues(row.id, row.name, identity, extraction.extractor, issues, metadata, masker)
+    return StoredIssues(
+        id=row.id,
+        name=row.name,
+        identity=Identity(row.court, row.number, row.year, row.filed_on),
+        extractor=extraction.extractor,
+        issues=issues,
+        metadata={name: getattr(row, name) for name in ("subject", "value_eur", "portal_outcome", "link")},
+        **row.heading,
+        fate=Fate(**row.fate) if row.fate else None,
+        from_earlier_version=row.from_earlier_version,
+        masker=masker,
+    )
 
 
 def _whole(row: Row, *, masked: bool) -> StoredJudgment:
@@ -116,7 +136,11 @@ def _whole(row: Row, *, masked: bool) -> StoredJudgment:
         outcome=row.structure["outcome"],
         verdicts=masked_verdicts(verdicts, stored.masker),
         against_ruling=bool(row.figures["against_ruling"]),
-        from_earlier_version=row.from_earlier_version,
+        subject_line=(line := row.structure.get("subject_line")) and stored.masker.prose(line),
+        brought_by=row.structure.get("brought_by", "other"),
+        result=row.structure.get("result"),
+        in_part=row.structure.get("in_part", False),
+        reviewed=row.structure.get("reviewed", []),
     )
 
 
