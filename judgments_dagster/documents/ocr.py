@@ -40,11 +40,13 @@ def recognize_page(path: str, number: int, own_text: str, tesseract_prefix: Path
 
 
 def _read_upright(scan: Image.Image, number: int, tesseract_prefix: Path) -> str:
-    """Upside down, a page gives no Italian."""
-    text = _tesseract(scan, number, tesseract_prefix)
-    if common_words(text) * _WORDS_A_COMMON_WORD >= len(text.split()):
-        return text
-    return max(text, _tesseract(scan.rotate(180), number, tesseract_prefix), key=common_words)
+    """Only the right way up does a page give Italian."""
+    readings = []
+    for degrees in (0, 180, 90, 270):
+        readings.append(text := _tesseract(scan.rotate(degrees, expand=True), number, tesseract_prefix))
+        if common_words(text) * _WORDS_A_COMMON_WORD >= len(text.split()):
+            break
+    return max(readings, key=common_words)
 
 
 def _tesseract(scan: Image.Image, number: int, prefix: Path) -> str:
@@ -61,7 +63,8 @@ def _tesseract(scan: Image.Image, number: int, prefix: Path) -> str:
 
 def _straightened(scan: Image.Image) -> Image.Image:
     """With its lines across the page. Tesseract breaks slanting lines into pieces, and gives those out of order."""
-    ink = ImageOps.invert(scan.reduce(4))
+    # Without the margins, where a scanner's black edge would outweigh the lines.
+    ink = ImageOps.invert(ImageOps.crop(scan, min(scan.size) // 12).reduce(4))
 
     def sharpness(degrees: float) -> float:
         rows = numpy.asarray(ink.rotate(degrees, Image.Resampling.BILINEAR)).sum(axis=1, dtype=float)

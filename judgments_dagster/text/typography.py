@@ -35,7 +35,7 @@ class Edit(NamedTuple):
 
 
 class Plain:
-    """A text after some edits, which knows where each of its characters came from. Of nested edits, the outer counts."""
+    """A text after some edits, which knows where each character came from. Of nested edits, the outer counts."""
 
     def __init__(self, original: str, edits: Iterable[Edit]) -> None:
         self._edits: list[Edit] = []
