@@ -1,8 +1,9 @@
-"""The Celery application of `judgments worker`: dagster-celery's tasks on the broker of the settings."""
+"""The Celery application of `judgments worker`: one task, which is a run, on the broker of the settings."""
 
+from dagster_celery.config import TASK_EXECUTE_JOB_NAME
 from dagster_celery.make_app import make_app
-from dagster_celery.tasks import create_execute_job_task
 
+from judgments_dagster.orchestration.celery import execute_run
 from judgments_dagster.settings import load_settings
 
 _broker = load_settings().celery_broker
@@ -10,4 +11,4 @@ assert _broker
 app = make_app(dict.fromkeys(("broker", "backend"), _broker.get_secret_value()))  # type: ignore[no-untyped-call]
 # A run is acknowledged as it starts, so that the broker never hands a run of days to a second worker.
 app.conf.update(task_acks_late=False, worker_disable_prefetch=True)
-create_execute_job_task(app)
+app.task(name=TASK_EXECUTE_JOB_NAME, track_started=True)(execute_run)

@@ -1,20 +1,31 @@
 """`status`."""
 
+from typing import Annotated, Literal
+
 import typer
 
-from judgments_dagster.cli.output import AsJson, print_json, print_rows, say
+from judgments_dagster.cli.output import AsJson, print_json, print_rows, say, warn
 from judgments_dagster.cli.session import open_corpus
 
 app = typer.Typer()
 _SHOWN = 50
+By = Annotated[Literal["year", "court"] | None, typer.Option(help="Progress and cost for each year, or each court.")]
 
 
 @app.command()
-def status(as_json: AsJson = False) -> None:
+def status(by: By = None, as_json: AsJson = False) -> None:
     """Show counts by stage and extractor, failures with their causes, and money spent."""
+    from judgments_dagster.stages.accounts import in_words
+
+    if by:
+        _status_by(by, as_json=as_json)
+        return
     with open_corpus() as corpus:
         status, settings = corpus.status(limit=None if as_json else _SHOWN), corpus.settings
+    if status.whitelist_fault:
+        warn(f"The whitelist is broken, so nothing can be filtered: {status.whitelist_fault}")
     lists = {
+        "held": status.held,
         "failure": status.failures,
         "conflict": status.conflicts,
         "against_ruling": [{"judgment": name} for name in status.against_ruling],
@@ -27,7 +38,10 @@ def status(as_json: AsJson = False) -> None:
                 print_json({"kind": kind, **row})
         return
     say(f"Home: {settings.home}\nExtractor: {settings.model or 'rules (no JUDGMENTS_MODEL)'}")
-    print_rows(status.stages, as_json=False)
+    stages = [row | {"stored": row["done"]} for row in status.stages]
+    print_rows(stages, as_json=False, hidden=("done", "why"))
+    if status.not_finished:
+        say(f"Not finished: {status.not_finished}")
     if any(counts["outdated"] for counts in status.stages):
         say("Outdated rows come from an earlier model or prompt. `judgments run --refresh PATH` pays to redo them.")
     if status.extractors:
@@ -35,6 +49,7 @@ def status(as_json: AsJson = False) -> None:
     if any(row["stale"] for row in status.extractors):
         say("Stale issues are current, but were made from an earlier version of their judgment's text.")
     titles = {
+        "held": "Held up by a fault",
         "failure": "Failures",
         "conflict": "Files that claim another judgment's identity",
         "against_ruling": "Issues all favour the side that lost",
@@ -47,9 +62,21 @@ def status(as_json: AsJson = False) -> None:
                 as_json=False,
                 title=titles[kind] + (f" (the first {_SHOWN}; --json lists all)" if len(rows) == _SHOWN else ""),
             )
-    say(
-        (
-            "Spent {cost_usd:.4f} of {budget_usd:g} USD in {requests:,} requests: {input_tokens:,} tokens in "
-            "({cached_tokens:,} cached), {output_tokens:,} out."
-        ).format(**status.spending)
-    )
+    say(in_words(status.spending))
+
+
+def _status_by(dimension: Literal["year", "court"], *, as_json: bool) -> None:
+    from judgments_dagster.stages.accounts import as_cell, in_words
+
+    with open_corpus() as corpus:
+        rows, spending = corpus.status_by(dimension)
+    if as_json:
+        for kind, row in [*((dimension, row) for row in rows), ("spending", spending)]:
+            print_json({"kind": kind, **row})
+        return
+    cells = [{name: as_cell(value) for name, value in row.items()} for row in rows]
+    print_rows(cells, as_json=False, title=f"Judgments by {dimension}", hidden=("why",))
+    for row in rows:
+        if row["why"]:
+            say(f"{row[dimension]}: {row['why']}")
+    say(in_words(spending))

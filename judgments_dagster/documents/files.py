@@ -61,10 +61,6 @@ def is_unfinished(name: str) -> bool:
     return name.lower().endswith((".part", ".crdownload", ".tmp"))
 
 
-def is_wanted(path: str) -> bool:
-    return not is_hidden(path.rpartition("/")[2]) and not _why_unwanted(path, SUFFIXES)
-
-
 class Finder(NamedTuple):
     """Tells what cannot be listed to `complain(path, cause)`, and what it leaves out to `pass_over(path, why)`."""
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from sqlalchemy.exc import DBAPIError
 
@@ -25,7 +24,7 @@ def open_pipeline(
     store: Store, settings: Settings, paths: Iterable[Path] | None, **options: Any
 ) -> Iterator[tuple[Pipeline, Scope]]:
     """A pipeline on these files, or with None on the whole store."""
-    with closing(Pipeline(store, settings, **options)) as pipeline:
+    with closing(Pipeline(store, settings, is_command=True, **options)) as pipeline:
         # Before anything is spent.
         pipeline.whitelist  # noqa: B018
         if pipeline.endpoint and not pipeline.offline and "issue_lists" in pipeline.stages:
@@ -60,11 +59,10 @@ def run_files(store: Store, settings: Settings, paths: list[Path], out: Path | N
 
 
 def refilter(store: Store, settings: Settings, progress: Progress) -> RunSummary:
-    with open_pipeline(store, settings, None, stages=JOB_STAGES["refilter"], progress=progress) as (pipeline, scope):
-        # The filter's evidence must be current too, after an upgrade that changed the parser.
-        for stages in (("extracted_text", "source_citations"), JOB_STAGES["refilter"]):
-            pipeline.stages, pipeline.run_id = stages, str(uuid4())
-            execute(pipeline, scope)
+    """Brings every free stage up to date, for the judgments that are stored."""
+    options = {"stages": JOB_STAGES["refilter"], "only_free": True, "progress": progress}
+    with open_pipeline(store, settings, None, **options) as (pipeline, scope):
+        execute(pipeline, scope)
         return summarize(pipeline, scope)
 
 

@@ -1,17 +1,18 @@
 """Where the store stands: what is done, what failed, and what was spent."""
 
 from collections.abc import Iterable
-from contextlib import closing
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from judgments_dagster.settings import Settings
-from judgments_dagster.stages.pipeline import Pipeline
+from judgments_dagster.stages.accounts import Dimension, Records, by_dimension, held_up, spending_and_cap
+from judgments_dagster.stages.catalogue import STAGES
+from judgments_dagster.stages.run import Run
+from judgments_dagster.stages.standing import Standing, survey, survey_store, whitelist_fault
 from judgments_dagster.store import figures
 from judgments_dagster.store.database import Row, Store
 from judgments_dagster.store.removal import removed_names
 from judgments_dagster.store.scope import EVERYTHING
-
-Records = list[dict[str, Any]]
 
 
 class Status(NamedTuple):
@@ -24,20 +25,49 @@ class Status(NamedTuple):
     against_ruling: list[str]
     removed: list[str]
     spending: dict[str, Any]
+    not_finished: str  # how many judgments, and why
+    held: Records
+    whitelist_fault: str | None
 
 
 def read_status(store: Store, settings: Settings, limit: int | None) -> Status:
-    with closing(Pipeline(store, settings)) as pipeline:
-        stages = [{"stage": name, **pipeline.counts(name)} for name in pipeline.stages]
+    run = Run(store, settings, ())
+    standing = survey(run)
     return Status(
-        stages,
+        [_stage_record(run, standing, name) for name in STAGES],
         _records(figures.extractors(store, EVERYTHING)),
         _records(figures.failures(store, limit)),
         _records(figures.conflicts(store, EVERYTHING, limit)),
         figures.against_ruling(store, EVERYTHING, limit),
         removed_names(store)[:limit],
-        figures.spending(store) | {"budget_usd": settings.budget_usd},
+        spending_and_cap(store, settings),
+        standing.total().why,
+        held_up(store, settings),
+        whitelist_fault(settings),
     )
+
+
+def read_status_by(store: Store, settings: Settings, dimension: Dimension) -> tuple[Records, dict[str, Any]]:
+    """With the store's spending."""
+    return by_dimension(store, survey_store(store, settings), dimension)[0], spending_and_cap(store, settings)
+
+
+def _stage_record(run: Run, standing: Standing, name: str) -> dict[str, Any]:
+    """`finished` and `waiting` look at the stages before it too, as the UI's colours do. The rest are its own."""
+    total, pending = standing.total(name), len(standing.pending[name])
+    can_refresh = STAGES[name].is_paid and run.endpoint
+    refreshed = len(STAGES[name].pending(replace(run, refresh=True), EVERYTHING)) if can_refresh else pending
+    stored, failed = figures.stored_and_failed(run.store, name)
+    return {
+        "stage": name,
+        "finished": total.finished,
+        "waiting": total.waiting,
+        "failed": failed,
+        "pending": pending,
+        "outdated": max(0, refreshed - pending),
+        "done": stored,
+        "why": total.why,
+    }
 
 
 def _records(rows: Iterable[Row]) -> Records:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from dagster import Failure
 from dagster._core.errors import DagsterExecutionInterruptedError
 from sqlalchemy.exc import DBAPIError
 
@@ -43,6 +44,10 @@ def launch(pipeline: Pipeline, scope: Scope) -> None:
             )
         except DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None
+        except Failure as failure:
+            # Judgments that failed or wait are told in the summary.
+            if failure.__cause__:
+                raise failure.__cause__ from None
         except Exception as error:
             raise _first_cause(error) from None
 

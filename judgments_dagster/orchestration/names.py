@@ -2,3 +2,6 @@
 
 OP_PREFIX = "update_"
 SELECTION_TAG = "judgments/selection"  # on a run that is about some files rather than some partitions
+REFRESH_TAG = "judgments/refresh"
+COST_TAG, MODEL_TAG = "judgments/cost_usd", "judgments/model"  # on a run that has ended
+STATE_TAG = "judgments/state"  # on an observation: a digest of what it says

@@ -11,7 +11,6 @@ from judgments_dagster.stages.search_index import SearchIndex
 from judgments_dagster.stages.source_citations import SourceCitations
 from judgments_dagster.stages.stage import Stage
 
-_FROM_THE_FILTER = (FilteredCitations(), SearchIndex(), CitationNetwork())
 _ALL = (
     RawPdfs(),
     ExtractedText(),
@@ -19,8 +18,20 @@ _ALL = (
     IssueLists(),
     IssueDetails(),
     CorrectedTexts(),
-    *_FROM_THE_FILTER,
+    FilteredCitations(),
+    SearchIndex(),
+    CitationNetwork(),
 )
 
 STAGES: dict[str, Stage] = {stage.name: stage for stage in _ALL}
-JOB_STAGES = {"process_files": tuple(STAGES), "refilter": tuple(stage.name for stage in _FROM_THE_FILTER)}
+# The rules do all three steps of an extraction at the first, so `refilter` needs no other.
+_FREE = tuple(name for name, stage in STAGES.items() if not isinstance(stage, IssueDetails | CorrectedTexts))
+JOB_STAGES = {"process_files": tuple(STAGES), "refilter": _FREE}
+
+
+def _leading_to(name: str) -> frozenset[str]:
+    return frozenset({name}).union(*(_leading_to(source) for source in STAGES[name].sources if source in STAGES))
+
+
+# Each stage with all that it comes from.
+LEADING_TO = {name: _leading_to(name) for name in STAGES}

@@ -57,6 +57,15 @@ def as_outcome(error: Exception) -> BadInput:
 
 
 def compute_rows(stage: "Stage", run: Run, ids: list[int]) -> None:
+    if run.is_resumed and stage.is_paid and ids:
+        # One judgment shows whether the fault has passed, so that a lasting one meets few requests.
+        _compute(stage, run, ids[:1])
+        if run.setbacks:
+            run.stopped = run.stopped or RunStopped(f"Stopped, since {_cause_of_setback(run)}")
+        ids = ids[1:]
+        if run.stopped:
+            run.reports[stage.name].postponed += len(ids)
+            return
     workers = min(stage.most_workers(run), _MOST_WORKERS, len(ids) // WORTH_A_WORKER)
     if workers > 1:
         _compute_in_workers(stage, run, ids, workers)
@@ -64,31 +73,37 @@ def compute_rows(stage: "Stage", run: Run, ids: list[int]) -> None:
         _compute(stage, run, ids)
 
 
+def _cause_of_setback(run: Run) -> str:
+    return next((cause for report in run.reports.values() for _, cause in report.failures), "the provider failed")
+
+
 def _compute_in_workers(stage: "Stage", run: Run, ids: list[int], workers: int) -> None:
     """Each worker runs the whole loop on its share, with its own connections, as one more run would."""
     own = {"concurrency": max(1, run.settings.concurrency // workers), "model": run.endpoint and run.endpoint.model}
     options = {"stages": run.stages, "run_id": run.run_id, "refresh": run.refresh, "stopped": run.stopped}
+    options["only_free"] = run.only_free
     blocks = list(batched(ids, _DEALT_AT_ONCE))
     shares = [[id_ for block in blocks[worker::workers] for id_ in block] for worker in range(workers)]
     shared = (stage, run.store.url, run.settings.model_copy(update=own), options, run.whitelist)
     crew = run.shared("team", lambda: run.resources.enter_context(team(min(CORES, _MOST_WORKERS))))
-    for reports, stopped in crew.run(
+    for reports, stopped, setbacks in crew.run(
         _compute_share, [(*shared, share) for share in shares], lambda done: run.progress(stage.name, done, len(ids))
     ):
         run.stopped = run.stopped or stopped
+        run.setbacks |= setbacks
         for name, report in reports.items():
             run.reports[name].absorb(report)
 
 
 def _compute_share(
     stage: "Stage", url: URL, settings: Settings, options: dict[str, Any], whitelist: Whitelist, ids: list[int]
-) -> tuple[dict[str, Report], RunStopped | None]:
+) -> tuple[dict[str, Report], RunStopped | None, set[int]]:
     store = Store(url)
     try:
         with closing(Run(store, settings, progress=lambda _, done, __: report_progress(done), **options)) as run:
             run.whitelist = whitelist  # the file may have been saved again since the run began
             _compute(stage, run, ids)
-        return run.reports, run.stopped
+        return run.reports, run.stopped, run.setbacks
     except DBAPIError as error:
         raise explain(error) from None
     finally:
@@ -114,13 +129,13 @@ def _compute(stage: "Stage", run: Run, ids: list[int]) -> None:
                     else:
                         time.sleep(0.02)
                 is_full = not waiting or len(running) >= executor.batches_at_once or executor.is_stopped()
-                for future in wait(running, timeout=None if is_full else 0, return_when=FIRST_COMPLETED).done:
+                for future in wait(running, timeout=1 if is_full else 0, return_when=FIRST_COMPLETED).done:
                     claimed, batch = running.pop(future)
                     store_outcomes(connection, stage, run, list(zip(batch, future.result(), strict=True)))
                     with connection.begin():
                         table.release(connection, claimed)
-                    unfinished = len(waiting) + sum(len(held) for held, _ in running.values())
-                    run.progress(stage.name, len(ids) - unfinished, len(ids))
+                unfinished = len(waiting) + sum(len(held) for held, _ in running.values())
+                run.progress(stage.name, len(ids) - unfinished, len(ids))
         finally:
             connection.invalidate()  # ends this run's claims
     run.reports[stage.name].postponed += len(waiting)

@@ -61,6 +61,7 @@ class Run:
     refresh: bool = False
     limit: int | None = None
     only_free: bool = False  # takes in no file, asks no model, and begins no extraction
+    is_resumed: bool = False  # goes on with work that a fault held up, and which may still be there
     # If set, nothing is sent: it is told of each request whose reply is not stored.
     offline: Callable[[Request[Any]], None] | None = None
     # Extractions made elsewhere, by the path of their judgment.
@@ -83,6 +84,13 @@ class Run:
     @cached_property
     def whitelist(self) -> Whitelist:
         return load_whitelist(self.settings.whitelist)
+
+    def plain(self) -> "Run":
+        """For asking what a run with these settings and no options would have to do."""
+        run = Run(self.store, self.settings, self.stages)
+        if "whitelist" in vars(self):
+            run.whitelist = self.whitelist
+        return run
 
     def shared(self, name: str, make: Callable[[], Shared]) -> Shared:
         """Something that is made at first need, and lasts for the run."""

@@ -8,7 +8,7 @@ from judgments_dagster.runtime.workers import CORES, finished
 from judgments_dagster.stages import loop
 from judgments_dagster.stages.run import Run
 from judgments_dagster.store.rows import Record, Result, Table, Work
-from judgments_dagster.store.scope import EVERYTHING, Scope
+from judgments_dagster.store.scope import Scope
 
 _BATCH = 100
 
@@ -19,7 +19,8 @@ class Stage:
     table: ClassVar[Table]
     group: ClassVar[str]
     contents: ClassVar[str]  # what its rows hold in `data`
-    sample: ClassVar[str] = "s.data"  # the SQL of the part of a row `s` that is worth a glance
+    # For rows of extractions: the SQL of a JSON list of texts in a row `s` that are worth a glance.
+    sample: ClassVar[str | None] = None
     also_needs: ClassVar[tuple[str, ...]] = ()  # assets that are not stages
     is_paid: ClassVar[bool] = False
 
@@ -30,6 +31,10 @@ class Stage:
     @property
     def sources(self) -> list[str]:
         return [*(table.name for table in self.table.follows), *self.also_needs]
+
+    @property
+    def takes_in_files(self) -> bool:
+        return not self.table.follows
 
     def version(self, run: Run) -> str:
         return code_version(type(self).__module__)
@@ -64,9 +69,6 @@ class Stage:
     def pending(self, run: Run, scope: Scope) -> list[int]:
         """What would be outdated after `prepare`. It changes nothing."""
         return self.outdated(run, scope)
-
-    def count_pending(self, run: Run) -> int:
-        return len(self.pending(run, EVERYTHING))
 
     def materialize(self, run: Run, scope: Scope) -> None:
         loop.compute_rows(self, run, self.outdated(run, scope))

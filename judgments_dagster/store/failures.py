@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from judgments_dagster.store.database import run
+from judgments_dagster.privacy import Masker
+from judgments_dagster.store.database import Store, run
+from judgments_dagster.store.scope import Scope
 
 
 def record_failure(
@@ -18,7 +20,7 @@ def record_failure(
         stage=stage,
         subject=subject,
         id=judgment_id,
-        cause=cause.replace("\0", ""),
+        cause=Masker().prose(cause.replace("\0", "")),
         run=run_id,
     )
 
@@ -26,3 +28,10 @@ def record_failure(
 def clear_failures(connection: Connection, stages: Sequence[str], judgment_ids: list[int]) -> None:
     sql = "delete from failures where stage = any(:stages) and judgment_id = any(:ids)"
     run(connection, sql, stages=list(stages), ids=judgment_ids)
+
+
+def failed_judgments(store: Store, stages: Sequence[str], scope: Scope, run_id: str | None = None) -> dict[int, str]:
+    """With a cause for each."""
+    sql = f"""select j.id, f.cause from failures f join judgments j on j.id = f.judgment_id
+        where f.stage = any(:stages) and {"f.run = :run" if run_id else "true"} and {scope.condition}"""
+    return {row.id: row.cause for row in store.query(sql, stages=list(stages), run=run_id, **scope.parameters)}

@@ -5,18 +5,24 @@ from collections.abc import Sequence
 from typing import Any
 
 from judgments_dagster.store.database import Row, Store
+from judgments_dagster.store.maskers import MASKER, masker_of
 from judgments_dagster.store.scope import Scope
 
 Figures = dict[str, float]
+_SAMPLE = 700  # characters
 _SPENDING = """count(*) as requests, coalesce(sum(input_tokens), 0) as input_tokens,
     coalesce(sum(cached_tokens), 0) as cached_tokens,
     coalesce(sum(output_tokens), 0) as output_tokens, coalesce(sum(cost_usd), 0) as cost_usd"""
 
 
+def has_extractions(store: Store, stage: str) -> bool:
+    sql = "select from pg_attribute where attrelid = to_regclass(:stage) and attname = 'extraction_id'"
+    return bool(store.query(sql, stage=stage))
+
+
 def _shown_rows(store: Store, stage: str) -> str:
     """SQL for one row a judgment: of the extraction that is shown."""
-    sql = "select from pg_attribute where attrelid = to_regclass(:stage) and attname = 'extraction_id'"
-    if not store.query(sql, stage=stage):
+    if not has_extractions(store, stage):
         return stage
     return f"""(select own.* from {stage} own join extractions e on e.id = own.extraction_id where e.is_current)"""
 
@@ -51,27 +57,47 @@ def total(figures: dict[str, Figures]) -> Counter[str]:
     return sums
 
 
-def samples(store: Store, stage: str, partitions: list[str], sample: str) -> dict[str, tuple[str, str]]:
-    """The name of one judgment in each partition, and the start of what the SQL `sample` picks from its row `s`."""
-    sql = f"""select p.partition, s.name, coalesce(left(s.sample, 700), '') as sample
-        from unnest(cast(:partitions as text[])) p(partition), lateral (
-            select j.name, cast({sample} as text) as sample
-            from judgments j join {stage} s on s.judgment_id = j.id where j.partition = p.partition limit 1) s"""
-    return {row.partition: (row.name, row.sample) for row in store.query(sql, partitions=partitions)}
+def sums_by_partition(store: Store, stage: str, names: Sequence[str]) -> dict[str, Figures]:
+    """Of the whole store."""
+    sums = ", ".join(f"coalesce(sum(cast(s.figures -> '{name}' as int)), 0)" for name in names)
+    sql = f"""select j.partition, {sums} from judgments j join {_shown_rows(store, stage)} s on s.judgment_id = j.id
+        group by 1 order by 1"""
+    return {partition: dict(zip(names, own, strict=True)) for partition, *own in store.query(sql)}
 
 
-def usual_share_removed(store: Store) -> float:
-    sql = """select sum((figures ->> 'removed')::float) /
-        nullif(sum((figures ->> 'removed')::int + (figures ->> 'kept')::int
-        + (figures ->> 'repaired')::int), 0) from (select figures from filtered_citations limit 20000) sample"""
-    return float(store.query(sql)[0][0] or 0)
+def samples(store: Store, stage: str, partitions: list[str], sample: str) -> dict[str, str]:
+    """For each partition, one judgment's name and the texts that the SQL `sample` picks from its row `s`, masked."""
+    sql = f"""select p.partition, s.* from unnest(cast(:partitions as text[])) p(partition), lateral (
+        select j.name, {sample} as texts, {MASKER} as masker
+        from judgments j join {stage} s on s.judgment_id = j.id join extractions e on e.id = s.extraction_id
+        where j.partition = p.partition and e.is_current limit 1) s"""
+    return {
+        row.partition: f"{row.name}: {masker_of(row.masker).prose(' | '.join(row.texts or ()))[:_SAMPLE]}"
+        for row in store.query(sql, partitions=partitions)
+    }
 
 
-def done_and_failed(store: Store, stage: str) -> tuple[int, int]:
+def stored_and_failed(store: Store, stage: str) -> tuple[int, int]:
     sql = f"""select (select count(distinct judgment_id) from {stage}),
         (select count(*) from failures where stage = :stage)"""
-    done, failed = store.query(sql, stage=stage)[0]
-    return done, failed
+    stored, failed = store.query(sql, stage=stage)[0]
+    return stored, failed
+
+
+def extractors_by_partition(store: Store, scope: Scope) -> dict[str, Counter[str]]:
+    """How many judgments show each extractor's issues."""
+    sql = f"""select j.partition, e.extractor, count(*) from judgments j join extractions e on e.judgment_id = j.id
+        where e.is_current and {scope.condition} group by 1, 2"""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for partition, extractor, judgments in store.query(sql, **scope.parameters):
+        counts[partition][extractor] = judgments
+    return counts
+
+
+def spending_by_partition(store: Store) -> Sequence[Row]:
+    """For each model. What was spent on judgments that have been removed has no partition."""
+    sql = f"select j.partition, r.model, {_SPENDING} from requests r left join judgments j on j.id = r.judgment_id"
+    return store.query(f"{sql} group by 1, 2")
 
 
 def extractors(store: Store, scope: Scope) -> Sequence[Row]:
@@ -104,11 +130,15 @@ def spending(store: Store, run_id: str | None = None) -> dict[str, Any]:
     ]._asdict()
 
 
-def failures(store: Store, limit: int | None, stage: str | None = None, scope: Scope | None = None) -> Sequence[Row]:
-    sql = f"""select f.stage, f.subject, f.cause from failures f left join judgments j on j.id = f.judgment_id
-        where f.stage = coalesce(:stage, f.stage) and (j.id is null or {scope.condition if scope else "true"})
-        order by 1, 2 limit :limit"""
-    return store.query(sql, stage=stage, limit=limit, **(scope.parameters if scope else {}))
+def estimated_spending(store: Store, run_id: str | None = None) -> float:
+    """The part of it that is for requests that were cut off, and whose usage the provider never told."""
+    sql = "select coalesce(sum(cost_usd), 0) from requests where is_estimate" + (" and run = :run" if run_id else "")
+    return float(store.query(sql, run=run_id)[0][0])
+
+
+def failures(store: Store, limit: int | None, stage: str | None = None) -> Sequence[Row]:
+    sql = "select stage, subject, cause from failures where stage = coalesce(:stage, stage) order by 1, 2 limit :limit"
+    return store.query(sql, stage=stage, limit=limit)
 
 
 def conflicts(store: Store, scope: Scope, limit: int | None) -> Sequence[Row]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judgments_dagster.documents.files import is_hidden, is_wanted
+from judgments_dagster.documents.files import is_hidden, is_unfinished
 from judgments_dagster.store.database import Store
 
 SETTLE_SECONDS = 8  # a file that changed more recently may still be being copied
@@ -84,6 +84,13 @@ def _folders(inbox: str, known: dict[str, _Folder]) -> Iterator[tuple[str, str]]
         yield path, signature
 
 
+def _is_an_upload(entry: os.DirEntry[str]) -> bool:
+    """Of whatever kind, so that its run can name what it passes over."""
+    if is_hidden(entry.name) or is_unfinished(entry.name) or not entry.name.isprintable():
+        return False
+    return not entry.is_dir(follow_symlinks=False)
+
+
 def _check(path: str, signature: str, seen_until: int, arrived: list[str]) -> _Folder:
     now = time.time_ns()
     settled_until = now - int(SETTLE_SECONDS * 10**9)
@@ -94,7 +101,7 @@ def _check(path: str, signature: str, seen_until: int, arrived: list[str]) -> _F
                 changed = entry.stat(follow_symlinks=False).st_ctime_ns
                 if changed > settled_until:
                     signature = ""
-                elif changed > seen_until and entry.is_file() and entry.name.isprintable() and is_wanted(entry.path):
+                elif changed > seen_until and _is_an_upload(entry):
                     arrived.append(entry.path)
     except OSError:
         return _Folder(path, "", seen_until, now)

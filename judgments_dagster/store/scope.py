@@ -12,6 +12,9 @@ from judgments_dagster.store.database import Store
 class Scope(NamedTuple):
     partitions: list[str] | None = None
     selection: str | None = None
+    up_to: int | None = None  # the last judgment that was stored when the run began
+    only: list[int] | None = None
+    extracted_by: str | None = None
 
     @property
     def condition(self) -> str:
@@ -21,6 +24,12 @@ class Scope(NamedTuple):
             conditions.append("j.partition = any(:partitions)")
         if self.selection:
             conditions.append("j.id in (select judgment_id from selected_judgments where selection = :selection)")
+        if self.up_to is not None:
+            conditions.append("j.id <= :up_to")
+        if self.only is not None:
+            conditions.append("j.id = any(cast(:only as bigint[]))")
+        if self.extracted_by:
+            conditions.append("j.id in (select judgment_id from extractions where extractor = :extracted_by)")
         return " and ".join(conditions)
 
     @property
@@ -50,6 +59,12 @@ def selected_paths(store: Store, selection: str) -> Iterator[Path]:
     return (Path(row.path) for row in rows)
 
 
+def is_on_record(store: Store, selection: str) -> bool:
+    sql = """select exists (select from selected_paths where selection = :selection)
+        or exists (select from held_work where selection = :selection)"""
+    return bool(store.query(sql, selection=selection)[0][0])
+
+
 def add_to_selection(store: Store, scope: Scope, judgment_ids: list[int]) -> None:
     if scope.selection and judgment_ids:
         store.query(
@@ -65,7 +80,9 @@ def drop_selection(store: Store, selection: str | None) -> None:
 
 
 def _drop_abandoned(store: Store) -> None:
+    """An upload's selection outlasts its run, which can be launched again."""
     for row in store.query(
-        "select selection from selected_paths where place = 1 and selected_at < now() - interval '90 days'"
+        """select selection from selected_paths where place = 1 and selected_at < now() - interval '30 days'
+        and selection not in (select selection from held_work)"""
     ):
         drop_selection(store, row.selection)

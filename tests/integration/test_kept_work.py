@@ -10,6 +10,7 @@ from judgments_dagster.documents import reader
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.extraction import dossier
 from judgments_dagster.extraction.prompts import Prompts, built_in_prompts
+from judgments_dagster.operations.status import read_status
 from judgments_dagster.stages import paid as paid_stages
 from judgments_dagster.stages.catalogue import STAGES
 from judgments_dagster.stages.pipeline import Pipeline
@@ -37,7 +38,7 @@ def import_issues(site, judgment, summary):
 
 
 def outdated(site):
-    return Pipeline(site.store, site.settings()).counts("issue_lists")["outdated"]
+    return sum(row["outdated"] for row in read_status(site.store, site.settings(), None).stages)
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import pytest
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.extraction.form import is_well_formed
+from judgments_dagster.operations.status import read_status
 from judgments_dagster.stages import loop
 from judgments_dagster.stages import stage as stage_module
 from judgments_dagster.stages.catalogue import JOB_STAGES, STAGES
-from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.store.scope import Scope
 from tests.support import portal
 from tests.support.provider import INVENTED_CITATION, shape_of
@@ -82,8 +82,8 @@ def test_paid_work_is_redone_only_on_request(site, provider, write_judgments):
 
     assert computed(site.run(folder, settings={"model": None}, refresh=True)) == {}
     assert computed(site.run(folder, settings={"model": "newer"})) == {}
-    counts = Pipeline(site.store, site.settings(model="newer")).counts("issue_lists")
-    assert counts == {"done": 2, "pending": 0, "outdated": 2, "failed": 0}
+    counts = read_status(site.store, site.settings(model="newer"), None).stages[3]
+    assert counts.items() >= {"stage": "issue_lists", "done": 2, "pending": 0, "outdated": 2, "failed": 0}.items()
     assert len(provider.requests) == paid
 
     site.run(folder, settings={"model": "newer"}, refresh=True)

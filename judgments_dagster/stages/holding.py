@@ -1,0 +1,68 @@
+"""What a run still owes when it ends, and whether that may go on by itself."""
+
+from judgments_dagster.errors import CapReached, JudgmentsError
+from judgments_dagster.issues import RULES
+from judgments_dagster.privacy import Masker
+from judgments_dagster.settings import Settings
+from judgments_dagster.stages.catalogue import STAGES
+from judgments_dagster.stages.pipeline import Pipeline
+from judgments_dagster.store import held_work
+from judgments_dagster.store.database import Row
+from judgments_dagster.store.failures import failed_judgments
+from judgments_dagster.store.scope import Scope
+
+
+def owed(pipeline: Pipeline, scope: Scope) -> list[int]:
+    """The judgments that this run's stages have work for, those that have failed last."""
+    ids = {id_ for name in pipeline.stages for id_ in STAGES[name].outdated(pipeline, pipeline.scope_at(name, scope))}
+    failed = failed_judgments(pipeline.store, pipeline.stages, scope)
+    return [*sorted(ids - failed.keys()), *sorted(failed)]
+
+
+def settle(pipeline: Pipeline, scope: Scope, fault: JudgmentsError | None, *, took_in: bool = True) -> None:
+    """Holds what a fault held up, and lets go of the held work that this run did."""
+    if pipeline.offline or pipeline.imports:
+        return
+    store, fault, terms = pipeline.store, fault or pipeline.stopped, _terms(pipeline, scope)
+    covered = [
+        work.selection
+        for work in held_work.held(store)
+        if took_in and set(work.stages) <= set(terms.stages) and work.refresh <= terms.refresh
+    ]
+    if not (covered or fault or pipeline.setbacks):
+        return
+    failed = failed_judgments(store, pipeline.stages, scope, pipeline.run_id)
+    set_back = sorted(pipeline.setbacks & failed.keys())
+    # The others that failed would only fail again.
+    left = [*set_back, *(id_ for id_ in owed(pipeline, scope) if id_ not in failed)]
+    ids, paths = left if fault else set_back, None if took_in or pipeline.is_command else scope.selection
+    if ids or paths:
+        cause = Masker().prose(str(fault) if fault else failed[ids[0]])
+        may_pass = not isinstance(fault, CapReached)
+        held_work.hold(store, terms, ids, cause, is_attempt=pipeline.is_resumed, may_pass=may_pass, paths=paths)
+    # With no fault, what is left waits for something that another attempt would not bring, such as a batch.
+    held_work.let_go(store, covered, scope, keeping=ids if pipeline.is_resumed else left)
+
+
+def _terms(pipeline: Pipeline, scope: Scope) -> held_work.Terms:
+    """A command was given for one model and one cap, and the UI may have others. A refresh is for one model too."""
+    if pipeline.is_resumed and (earlier := held_work.terms_of(pipeline.store, scope.selection)):
+        return earlier
+    stages = tuple(name for name in pipeline.stages if not (pipeline.only_free and STAGES[name].is_paid))
+    if not any(STAGES[name].is_paid for name in stages):
+        return held_work.Terms(stages, refresh=False)
+    model = (pipeline.settings.model or RULES) if pipeline.is_command or pipeline.refresh else None
+    return held_work.Terms(
+        stages, pipeline.refresh, model, pipeline.settings.budget_usd if pipeline.is_command else None
+    )
+
+
+def hindrance(work: Row, settings: Settings) -> str | None:
+    """Why held work cannot go on by itself under these settings."""
+    if work.model not in (None, settings.model or RULES):
+        return f"It was asked of {work.model}. Run the command, or launch the run, again."
+    if work.cap_usd is not None and settings.budget_usd > work.cap_usd:
+        return f"It was asked for under a cap of {work.cap_usd:g} USD. Run the command again."
+    if work.due_at is None:
+        return "It goes on when `judgments ui` is started with a higher cap."
+    return None

@@ -1,0 +1,123 @@
+"""How far each partition has come. The UI's colours, its checks and `status` all read this, so they cannot disagree.
+
+A judgment is finished at a stage when neither that stage nor one before it has work for it, or has failed on it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.settings import Settings
+from judgments_dagster.stages.catalogue import LEADING_TO, STAGES
+from judgments_dagster.stages.run import Run
+from judgments_dagster.store.database import Store
+from judgments_dagster.store.scope import EVERYTHING, Scope
+from judgments_dagster.store.standing import Group, count_groups
+from judgments_dagster.verification import load_whitelist
+
+_REASONS_TOLD = 4
+
+
+@dataclass
+class Tally:
+    """Some judgments at one stage."""
+
+    finished: int = 0
+    waiting: int = 0
+    failed: int = 0
+    held: int = 0  # of those that wait, the ones that a fault holds up
+    reasons: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def judgments(self) -> int:
+        return self.finished + self.waiting + self.failed
+
+    @property
+    def is_finished(self) -> bool:
+        return not (self.waiting or self.failed)
+
+    @property
+    def why(self) -> str:
+        """Such as "1 failed at issue_lists, where the provider answered 400; 12 waiting for a run of issue_lists"."""
+        reasons = sorted(self.reasons.items(), key=lambda item: (-item[1], item[0]))
+        told = [f"{count:,} {reason}" for reason, count in reasons[:_REASONS_TOLD]]
+        others = sum(count for _, count in reasons[_REASONS_TOLD:])
+        return "; ".join([*told, f"{others:,} for other reasons"] if others else told)
+
+    def add(self, group: Group, stages: Container[str]) -> None:
+        if failed_at := [stage for stage in group.failed_at if stage in stages]:
+            self.failed += group.judgments
+            self.reasons[f"failed at {failed_at[0]}, where {group.cause}"] += group.judgments
+        elif waits_at := [stage for stage in group.waits_at if stage in stages]:
+            self.waiting += group.judgments
+            self.held += group.judgments if group.held_because else 0
+            self.reasons[_why_it_waits(group, waits_at[0])] += group.judgments
+        else:
+            self.finished += group.judgments
+
+
+def _why_it_waits(group: Group, stage: str) -> str:
+    if group.is_in_a_batch and STAGES[stage].is_paid:
+        return f"waiting at {stage} for the results of a batch"
+    return f"held up at {stage} ({group.held_because})" if group.held_because else f"waiting for a run of {stage}"
+
+
+@dataclass(frozen=True)
+class Standing:
+    groups: list[Group]
+    pending: Mapping[str, list[int]]  # the judgments that each stage itself has work for
+
+    def by_partition(self, stage: str) -> dict[str, Tally]:
+        tallies: dict[str, Tally] = defaultdict(Tally)
+        for group in self.groups:
+            tallies[group.partition].add(group, LEADING_TO[stage])
+        return dict(tallies)
+
+    def total(self, stage: str | None = None) -> Tally:
+        return tally(self.groups, stage)
+
+
+def tally(groups: Iterable[Group], stage: str | None = None) -> Tally:
+    """With no stage, through all of them."""
+    total = Tally()
+    for group in groups:
+        total.add(group, LEADING_TO[stage] if stage else STAGES)
+    return total
+
+
+def survey(
+    run: Run,
+    partitions: list[str] | None = None,
+    *,
+    stages: Container[str] = STAGES,
+    asked: Scope = EVERYTHING,
+    known: Mapping[str, list[int]] = {},
+) -> Standing:
+    """By the settings alone, whatever the run's options. `known` has the pending judgments of some stages."""
+    plain = run.plain()
+    pending = {
+        name: known[name] if name in known else _pending(plain, name, Scope(partitions))
+        for name in STAGES
+        if name in stages
+    }
+    return Standing(count_groups(run.store, partitions, pending, asked), pending)
+
+
+def survey_store(store: Store, settings: Settings) -> Standing:
+    return survey(Run(store, settings, ()))
+
+
+def whitelist_fault(settings: Settings) -> str | None:
+    try:
+        load_whitelist(settings.whitelist)
+    except JudgmentsError as error:
+        return str(error)
+    return None
+
+
+def _pending(run: Run, stage: str, scope: Scope) -> list[int]:
+    try:
+        return STAGES[stage].pending(run, scope)
+    except JudgmentsError:  # a broken whitelist, which outdates nothing
+        return STAGES[stage].outdated(run, scope)
