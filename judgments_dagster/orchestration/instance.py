@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import yaml
 from dagster import DagsterInstance
 from dagster._core.instance.ref import InstanceRef
 
-from judgments_dagster.settings import Settings
+from judgments_dagster.settings import PREFIX, Settings
 from judgments_dagster.store.database import Store, ensure_schema
 from judgments_dagster.store.live_runs import present
 
@@ -32,8 +33,8 @@ def dagster_environment(settings: Settings, store: Store) -> dict[str, str]:
     url = store.url_for("psycopg2", _SCHEMA).render_as_string(hide_password=False).replace("+-c", "%20-c")
     return {
         "DAGSTER_HOME": str(home),
-        "JUDGMENTS_HOME": str(settings.home),
-        **({"JUDGMENTS_WHITELIST": str(settings.whitelist)} if settings.whitelist else {}),
+        # Its processes work in another folder, where a relative path would mean something else.
+        **{PREFIX + name.upper(): str(value) for name, value in settings if isinstance(value, Path)},
         BATCH_VARIABLE: EVENTS_A_BATCH,
         _URL_VARIABLE: url,
     }
@@ -42,29 +43,37 @@ def dagster_environment(settings: Settings, store: Store) -> dict[str, str]:
 def open_instance(settings: Settings, store: Store) -> DagsterInstance:
     """Leaves this process's environment alone, since it may have other stores open."""
     environment = dagster_environment(settings, store)
-    storage = {"storage": {"postgres": {"postgres_url": environment[_URL_VARIABLE]}}}
+    storage = _storage(environment[_URL_VARIABLE])
     logging.getLogger("alembic").setLevel(logging.ERROR)
     # Dagster creates its tables when it first opens, which two processes must not do at once.
     with present(store, "opening dagster"):
         return DagsterInstance.from_ref(InstanceRef.from_dir(environment["DAGSTER_HOME"], overrides=storage))
 
 
+def _storage(url: str | dict[str, str]) -> dict[str, Any]:
+    classes = {"run_storage": "Runs", "event_log_storage": "EventLog", "schedule_storage": "Ticks"}
+    return {
+        key: {"module": "judgments_dagster.orchestration.storage", "class": name, "config": {"postgres_url": copy(url)}}
+        for key, name in classes.items()
+    }
+
+
 def _configuration(settings: Settings) -> dict[str, Any]:
     configuration: dict[str, Any] = {
         "telemetry": {"enabled": False},
         "nux": {"enabled": False},  # the sign-up dialog
-        "storage": {"postgres": {"postgres_url": {"env": _URL_VARIABLE}}},
+        **_storage({"env": _URL_VARIABLE}),
         "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
         "run_queue": {"max_concurrent_runs": 64 if settings.celery_broker else 4, "dequeue_interval_seconds": 1},
         # Only for a run whose process died. A run that failed by itself would fail again.
         "run_retries": {"enabled": True, "max_retries": 2, "retry_on_asset_or_op_failure": False},
-        "retention": {"sensor": {"purge_after_days": {"skipped": 1}}},
+        "retention": {"sensor": {"purge_after_days": {"skipped": 1, "failure": 1}}},
     }
     if settings.celery_broker:
         broker = {"env": "JUDGMENTS_CELERY_BROKER"}
         configuration["run_launcher"] = {
-            "module": "dagster_celery.launcher",
-            "class": "CeleryRunLauncher",
+            "module": "judgments_dagster.orchestration.celery",
+            "class": "StoppableLauncher",
             "config": {"broker": broker, "backend": dict(broker), "default_queue": "dagster"},
         }
     return configuration

@@ -1,42 +1,40 @@
+"""The definitions, without a UI. test_dagster_ui.py drives a real one."""
+
 import json
 import shutil
 import subprocess
 import sys
-import urllib.request
-from contextlib import ExitStack, contextmanager
 
+import pytest
 import yaml
 from dagster import AssetKey, DagsterInstance, Definitions, materialize
 from judgments_dagster.assets.partitions import PARTITIONS
 
 from judgments_dagster.definitions import defs
+from judgments_dagster.documents.partitions import COURT_KEYS
+from judgments_dagster.orchestration.partition_pane import edited_scripts
 from judgments_dagster.stages.catalogue import STAGES
 from tests.integration.test_stages import RESULTS
 from tests.support import portal
-from tests.support.needs import (
-    SCREENSHOTS,
-    browser_page,
-    free_port,
-    is_listening,
-    kill_tree,
-    program,
-    running,
-    wait_for,
-)
-from tests.support.provider import completion, good_reply
+from tests.support.dagster_ui import LOCATION
+from tests.support.provider import completion, error, good_reply
 
-LOCATION = "judgments_dagster.definitions"
+
+def use_settings_of(site, monkeypatch):
+    for name, value in site.environment().items():
+        monkeypatch.setenv(name, value)
 
 
 def test_the_workspace_loads_every_stage_with_readable_partitions():
     assert yaml.safe_load((portal.ROOT / "workspace.yaml").read_text())["load_from"] == [{"python_module": LOCATION}]
     Definitions.validate_loadable(defs)
     specs = {spec.key.to_user_string(): spec for spec in defs.resolve_all_asset_specs()}
-    assert set(specs) == {*STAGES, "principle_whitelist"}
+    assert set(specs) == {*STAGES, "principle_whitelist", "corpus_status"}
     assert all(specs[stage].description and specs[stage].partitions_def == PARTITIONS for stage in STAGES)
     keys = set(PARTITIONS.get_partition_keys())
     assert {"Napoli CGT1|1996", "Campania CGT2|2026", "Other court|Other year"} <= keys
-    assert len({key.split("|")[0] for key in keys}) == 125
+    assert len({key.split("|")[0] for key in keys}) == len(COURT_KEYS) >= 125
+    assert len(edited_scripts()) == 1
 
 
 def test_an_asset_runs_alone_and_its_checks_warn(site, provider, write_judgments, monkeypatch):
@@ -49,8 +47,7 @@ def test_an_asset_runs_alone_and_its_checks_warn(site, provider, write_judgments
     provider.script = script
     site.use(provider)
     site.run(write_judgments(12), write_judgments(1, year=2023), stages=tuple(STAGES)[:6])
-    for name, value in site.environment().items():
-        monkeypatch.setenv(name, value)
+    use_settings_of(site, monkeypatch)
     with DagsterInstance.ephemeral() as instance:
         result = materialize(
             defs.assets,
@@ -70,131 +67,63 @@ def test_an_asset_runs_alone_and_its_checks_warn(site, provider, write_judgments
     }
 
 
-@contextmanager
-def ui(site, **options):
-    port = free_port()
-    with (site.folder / "ui.log").open("w") as log, running(site.start("ui", "--port", port, output=log, **options)):
-        wait_for(lambda: is_listening(port), 120)
-        yield f"http://127.0.0.1:{port}"
+def test_the_launchpad_limits_and_refreshes(site, provider, write_judgments, monkeypatch):
+    site.use(provider)
+    site.run(write_judgments(5), stages=("raw_pdfs",))
 
-
-def finished_runs(site, count, seconds=180):
-    """The job and the partition range of each run, once this many have succeeded and no other is under way."""
-    sql = """select pipeline_name, status, (select string_agg(value, ' to ' order by key desc) from dagster.run_tags t
-        where t.run_id = r.run_id and key ~ 'partition_range') from dagster.runs r order by id"""
-    wait_for(lambda: [status for _, status, _ in site.rows(sql) if status != "FAILURE"] == ["SUCCESS"] * count, seconds)
-    return [(job, partitions) for job, status, partitions in site.rows(sql) if status == "SUCCESS"]
-
-
-def launch_backfill(page, button, whole_dimension, chosen):
-    # Dagster did not see the files being taken in, and asks whether to go on without their events.
-    page.add_locator_handler(confirm := page.get_by_role("button", name="Confirm"), lambda: confirm.click(), times=1)
-    page.get_by_role("button", name=button).first.click(timeout=90_000)
-    dialog = page.get_by_role("dialog").filter(has_text="Launch runs to materialize")
-    dialog.get_by_role("button", name="All", exact=True).nth(whole_dimension).click()
-    dialog.get_by_text("Select a partition").first.click()
-    page.get_by_placeholder("Filter").last.fill(chosen)
-    page.get_by_text("Select all (1)").click()
-    dialog.get_by_text("Launch runs to materialize").click()
-    dialog.get_by_role("button", name="Launch").click()
-
-
-def test_backfills_uploads_and_whitelist_edits_in_the_browser(site, provider, write_judgments, tmp_path):
-    (whitelist := tmp_path / "list.json").write_text('[{"standard": "principio di inerenza"}]')
-    site.use(provider, whitelist=whitelist)
-    places = [("V10", 2023), ("V10", 2024), ("U24", 2023), ("U24", 2024)]
-    site.run(*(write_judgments(6, portal.LONG, *place) for place in places), stages=("raw_pdfs",))
-
-    def partitions_in(stage):
-        return sorted(
-            key
-            for (key,) in site.rows(f"select distinct partition from judgments j join {stage} on judgment_id = j.id")
+    def backfill(tags=None, **options):
+        use_settings_of(site, monkeypatch)
+        result = defs.resolve_job_def("all_stages").execute_in_process(
+            {"resources": {"pipeline": {"config": options}}}, partition_key="Napoli CGT1|2024", tags=tags
         )
+        green = {event.asset_key.to_user_string() for event in result.get_asset_materialization_events()}
+        return dict(
+            site.rows("select extractor, count(distinct judgment) from issues group by 1")
+        ), "search_index" in green
 
-    with ui(site) as url, browser_page() as page:
-        page.goto(f"{url}/assets/extracted_text?view=partitions")
-        launch_backfill(page, "Materialize", 0, "2023")
-        assert finished_runs(site, 1) == [("__ASSET_JOB", "Abruzzo CGT2|2023 to Other court|2023")]
-        assert partitions_in("extracted_text") == ["Milano CGT1|2023", "Napoli CGT1|2023"]
-        assert partitions_in("source_citations") == []
-
-        page.goto(f"{url}/locations/{LOCATION}/jobs/all_stages")
-        launch_backfill(page, "Materialize all", 1, "Napoli")
-        assert finished_runs(site, 2)[1][1] == "Napoli CGT1|1996 to Napoli CGT1|Other year"
-        assert partitions_in("filtered_citations") == ["Napoli CGT1|2023", "Napoli CGT1|2024"]
-
-        (subfolder := site.folder / "home/inbox/new").mkdir()
-        for name in ("a.pdf", "a (1).pdf"):
-            shutil.copy(portal.EXAMPLES / "Sentenza_V14_90006_2025.pdf", subfolder / name)
-        assert finished_runs(site, 3)[2] == ("process_files", None)
-        assert len(site.rows(RESULTS)) == 13
-
-        paid, relying = (
-            len(provider.requests),
-            site.value("select count(*) from issue_citations where type = 'principle'"),
-        )
-        whitelist.write_text('[{"standard": "principio di cassa"}]')
-        assert finished_runs(site, 4)[3] == ("refilter", None)
-        assert (
-            len(provider.requests),
-            site.value("select count(*) from issue_citations where type = 'principle'"),
-        ) == (paid, 0)
-        assert relying > 0
-        assert (
-            site.value(
-                f"select count(*) from dagster.event_logs where event ~ 'verdicts changed in this run: {relying}'"
-            )
-            == 1
-        )
-
-        page.goto(f"{url}/assets/filtered_citations?view=partitions&partition=Napoli CGT1|2024")
-        page.get_by_text("cost_usd").wait_for()
-        if SCREENSHOTS:
-            page.screenshot(path=f"{SCREENSHOTS}/dagster.png")
-        page.goto(f"{url}/runs")
-        page.get_by_text("refilter").first.wait_for()
+    assert backfill(limit=2) == ({"scripted": 2}, False)
+    assert backfill() == ({"scripted": 5}, True)
+    site.use(provider, model="newer")
+    assert backfill(refresh=True, limit=1)[0] == {"scripted": 4, "newer": 1}
+    assert backfill({"judgments/refresh": "true"}) == ({"newer": 5}, True)
 
 
-def backfill(url, keys):
-    query = "mutation($p: LaunchBackfillParams!) { launchPartitionBackfill(backfillParams: $p) { __typename } }"
-    selector = {
-        "partitionSetName": "all_stages_partition_set",
-        "repositorySelector": {"repositoryName": "__repository__", "repositoryLocationName": LOCATION},
-    }
-    body = json.dumps({"query": query, "variables": {"p": {"selector": selector, "partitionNames": keys}}}).encode()
-    with urllib.request.urlopen(
-        urllib.request.Request(f"{url}/graphql", body, {"Content-Type": "application/json"})
-    ) as response:
-        return json.load(response)["data"]["launchPartitionBackfill"]["__typename"] == "LaunchBackfillSuccess"
+def test_refilter_renews_all_that_is_free_and_nothing_else(site, provider, write_judgments):
+    site.run(folder := write_judgments(2))
+    site.use(provider)
+    site.run(write_judgments(1, year=2023), stages=("raw_pdfs",))
+    shutil.rmtree(folder)
+    shutil.copytree(write_judgments(1, year=2022), site.settings().inbox)
+    site.store.query("update documents set reader = 'older'; update extractions set version = 'older'")
+    site.store.query("update extracted_text set version = 'older'; update search_index set version = 'older'")
+
+    site.corpus.refilter()
+    assert provider.requests == []
+    assert site.rows("select count(*), count(*) filter (where reader = 'older') from documents") == [(3, 0)]
+    assert site.rows("select count(*), count(*) filter (where version = 'older') from extractions") == [(2, 0)]
+    pending = {row["stage"]: row["pending"] for row in site.corpus.status().stages if row["pending"]}
+    assert pending == {"issue_lists": 3}
+    assert site.rows("select pipeline_name, status from dagster.runs") == [("refilter", "SUCCESS")]
 
 
-def test_celery_workers_finish_the_partitions_of_a_killed_one(site, other_site, provider, write_judgments):
-    port = free_port()
-    folders = [
-        write_judgments(20, portal.LONG, court, year) for court, year in (("V10", 2021), ("V10", 2022), ("U24", 2024))
+def test_status_by_year_and_court_adds_up_to_the_store(site, provider, write_judgments):
+    site.use(provider, budget_usd=5)
+    provider.script = lambda _, body, __: error(400, "no") if "U24_2023_2" in json.dumps(body) else None
+    site.run(write_judgments(3), write_judgments(2, court="U24", year=2023))
+    site.run(write_judgments(4, year=2023), stages=("raw_pdfs",))
+    site.corpus.remove("Sentenza_V10_3_2024")
+
+    *years, spending = site.json("status", "--by", "year")
+    assert [[row[key] for key in ("year", "judgments", "done", "waiting", "failed", "models")] for row in years] == [
+        [2023, 6, 1, 4, 1, ["scripted"]],
+        [2024, 2, 2, 0, 0, ["scripted"]],
+        ["Removed judgments", 0, 0, 0, 0, ["scripted"]],
     ]
-    other_site.use(provider)
-    other_site.run(*folders)
-    provider.served, provider.delay = 0, 0.5
-    site.use(provider, celery_broker=f"redis://127.0.0.1:{port}/0", concurrency=2)
-    site.run(*folders, stages=("raw_pdfs",))
-    redis = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with ExitStack() as stack:
-        stack.enter_context(running(subprocess.Popen(redis, stdout=subprocess.DEVNULL, cwd=site.folder)))
-        log = stack.enter_context((site.folder / "workers.log").open("w"))
-        workers = [
-            stack.enter_context(running(site.start("worker", output=log, home=site.folder / f"worker{n}")))
-            for n in range(2)
-        ]
-        url = stack.enter_context(ui(site))
-        # A backfill of a job, on a range and on a single partition: dagster-io/dagster#28861 would drop 2022.
-        wait_for(lambda: backfill(url, ["Napoli CGT1|2021", "Napoli CGT1|2022", "Milano CGT1|2024"]))
-        wait_for(lambda: site.value("select count(distinct run) from requests") == 2, 180)
-        kill_tree(workers[0])
-        provider.delay = 0
-        finished_runs(site, 2)
-    assert site.value("select count(*) from dagster.runs where status = 'FAILURE'") == 1
-    assert site.rows(RESULTS) == other_site.rows(RESULTS)
+    assert "1 failed at issue_lists, where the provider answered 400" in years[0]["why"]
+    assert sum(row["cost_usd"] for row in years) == pytest.approx(5 - spending["budget_left_usd"], abs=1e-5)
+    courts = site.command("status", "--by", "court").stdout
+    assert "Napoli CGT1: 4 waiting for a run of extracted_text" in courts
+    assert "USD of the cap is left" in courts
 
 
 def test_status_and_search_do_not_import_dagster(site):
