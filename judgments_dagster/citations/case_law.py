@@ -34,7 +34,7 @@ _WORDS = {
         "judgment": ("judgment", "decree"),
         "order": ("order",),
     }.items()
-    for word in spellings(*keywords)
+    for word in spellings(*keywords) - spellings("case_letter")  # "T201277/2013" is a notice's number
 } | {"l": "subject", "decreto": "decree"}
 
 

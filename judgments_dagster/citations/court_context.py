@@ -7,7 +7,7 @@ from judgments_dagster.citations.case_law import Decisions
 from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.courts import Court, united_sections
 from judgments_dagster.citations.decision_patterns import RULING_HEADER
-from judgments_dagster.citations.grammar import rule, words
+from judgments_dagster.citations.grammar import SENTENCE_BREAK, rule, words
 from judgments_dagster.citations.model import EU_ORDER, Source
 from judgments_dagster.citations.roles import mark_roles
 from judgments_dagster.citations.tables import SOURCE_TYPES
@@ -17,7 +17,6 @@ _LOWER_COURT_REACH = 60
 _SECTION_REACH = 2000  # "Sez. 5, n. 12814" is how the Cassazione is cited
 _HEADING_REACH = 400  # the court named this early is the one that speaks as "questa Corte"
 _THIS_COURT_REACH = 60
-_SENTENCE_BREAK = rule(r"[a-z)]{5}\.\s")
 _BY_MEANS_OF = rule(rf"\bcon\s (?:{words('the')}[\s'])? $")
 # "con sentenza n. 9451/2016, risolvendo un contrasto, le Sezioni Unite"
 _ASIDE_BEFORE_SUBJECT = rule(rf"\)? , [^,;.]{{1,80}} ,\s {words('the')} [\s']")
@@ -59,6 +58,10 @@ def _assign_following_courts(text: str, phrases: list[Decisions]) -> None:
 
 def _assign_earlier_courts(text: str, phrases: list[Decisions]) -> None:
     heading = next((p.court for p in phrases if p.court and p.start < _HEADING_REACH and _is_heading(p)), None)
+    # Only the Cassazione reviews a decision of second degree.
+    reviewed = next((p for p in phrases if p.citations and p.citations[0].role == "appealed_decision"), None)
+    if not heading and reviewed and _degree(reviewed.citations[0].source) == "second_degree":
+        heading = Court("cass")
     named: Decisions | None = None
     for phrase in phrases:
         if not phrase.court and phrase.citations[0].role == "authority":
@@ -94,7 +97,7 @@ def _within_reach(text: str, named: Decisions, phrase: Decisions) -> bool:
     # "la Cassazione ha annullato la pronuncia d'appello, sentenza n. 12/2020"
     before = text[max(named.end, phrase.start - 40) : phrase.start]
     is_anothers = _REVIEWED.search(before) or (is_high and _OTHER_JUDGE.search(before))
-    return not (is_anothers or _SENTENCE_BREAK.search(text, named.end, phrase.start))
+    return not (is_anothers or SENTENCE_BREAK.search(text, named.end, phrase.start))
 
 
 def _complete_from_other_mentions(citations: list[Citation]) -> None:

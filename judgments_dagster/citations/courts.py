@@ -25,7 +25,7 @@ SECTION = rule(rf"""
       {words("section")} (?:/collegio)? [\s.:]*+
       (?: {NUMBER_SIGN} (?= \d\d?\b (?!\s?/|\sdel\b) ) )?                   # sezione n. 2, but not sez. n. 12/2020
       (?P<name> {_SECTION_NAME} ) (?: \s?[-/]\s? (?P<subsection> {_SECTION_NAME} ) )?  # sez. VI-5
-    | (?P<name_first> {_SECTION_NAME} ) \s {words("section")} (?!\.?\s?\d\d?\b(?!/))  # quinta sezione
+    | (?P<name_first> {_SECTION_NAME} ) \s {words("section")} (?!/|\.?\s?\d\d?\b(?!/))  # quinta sezione
     | (?P<bare> {ROMAN} ) \s?-\s? (?P<bare_subsection> [1-5tl] )\b          # VI-5
 """)
 SECTION_WORDS = spellings("section", "tax_section", "labour_section").union(ROMANS, FEMININE_ORDINALS)

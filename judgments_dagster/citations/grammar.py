@@ -77,3 +77,5 @@ def any_of(choices: Iterable[str]) -> str:
 
 # "citato", "cit.", "sopra richiamata", "medesimo"
 SAID = rf"(?:{any_of(spellings('earlier'))}[\s.']{{0,2}})?{words('said', 'same')}\.?"
+# A full stop after a word too long to be an abbreviation.
+SENTENCE_BREAK = rule(r"[a-z)]{5}\.\s")

@@ -1,7 +1,7 @@
 """Tells a judgment's own number and the decision under appeal from the precedents that it cites."""
 
 from judgments_dagster.citations.citation import Citation
-from judgments_dagster.citations.grammar import SAID, rule, words
+from judgments_dagster.citations.grammar import SAID, SENTENCE_BREAK, rule, words
 from judgments_dagster.citations.model import Role
 from judgments_dagster.citations.tables import SOURCE_TYPES
 
@@ -9,6 +9,9 @@ _STAMP = rule(r"\s?+ depositato\sil\b")  # Sentenza n. 7/2024 Depositato il
 # An older cover: "SENTENZA N° 10/02/10 LA COMMISSIONE ... DI AOSTA SEZIONE 2 riunita con l'intervento"
 _SITTING = rule(rf"\s? (?: {words('section')} \s \w+ \s )? riunita\b")
 _COVER_REACH = 1000
+# A database or a journal puts the decision's own citation above its first heading.
+_FIRST_HEADING = rule(rf"[^;]{{0,50}}? \b {words('heading')}")
+_TITLE_REACH = 300
 _APPEALED_BEFORE = rule(rf"""
     (?: avverso | contro                                              # avverso la sentenza
       | (?:impugna|appella) (?:va|to)?                                # impugnava la sentenza
@@ -35,6 +38,13 @@ def mark_roles(text: str, decisions: list[Citation]) -> None:
         role, body = roles.get((source.number, source.year), ("authority", None))
         if source.type not in _HIGHER_COURTS and (not source.body or not body or source.body == body):
             citation.role = role
+    if decisions and _is_title(text, decisions[0]):
+        decisions[0].role = "own_number"
+
+
+def _is_title(text: str, citation: Citation) -> bool:
+    is_first_line = citation.start < _TITLE_REACH and not SENTENCE_BREAK.search(text, 0, citation.start)
+    return citation.role == "authority" and is_first_line and bool(_FIRST_HEADING.match(text, citation.end))
 
 
 def _is_own_number(text: str, citation: Citation) -> bool:

@@ -73,6 +73,7 @@ CASES = {
     "sentenza 20 febbraio 1979, Rewe, 120/78, EU:C:1979:42": "CELEX:61978CJ0120",
     "CGUE, ordinanza 6 febbraio 2014, Alfa, C-33/13; sentenza C-18/13": "CELEX:62013CO0033 CELEX:62013CJ0018",
     "la Beta s.r.l. 12/2020, su cui la sentenza n. 14/2021": "",
+    "La CTP di Pisa annullò l'avviso n. TQ901T201277/2013": "",
     "sorge nel lotto C-12/04": "",
     "avviso n. 4411/2019 del 3/6/2019, R.G.A. n. 77/2020, fattura n. 8 del 2017": "",
 }
@@ -105,6 +106,23 @@ def test_own_number_and_appealed_decision_are_marked():
         ("appealed_decision", "ECLI:IT:CTPPI:2022:31"),
         ("authority", "ECLI:IT:CTPLU:2020:9"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("opening", "role"),
+    [
+        (
+            "Sentenza del 02/05/2018 n. 640 - Comm. Trib. Reg. per le Marche Sezione/Collegio 2\nIntitolazione:",
+            "own_number",
+        ),
+        ("Avviso tardivo\n(CTP di Lodi, Sent. n. 640 del 9 aprile 2019)\nSVOLGIMENTO DEL PROCESSO", "own_number"),
+        ("Avverso la sentenza n. 640/2019 della CTP di Lodi\nSVOLGIMENTO DEL PROCESSO", "appealed_decision"),
+        ("avverso SENTENZA di COMM.TRIB.REG. SICILIA SEZ.ST. CATANIA n. 640/17/21", "appealed_decision"),
+        ("CTP Lodi n. 640/2019 ha deciso lo stesso.", "authority"),
+    ],
+)
+def test_the_role_of_the_first_decision(opening, role):
+    assert [citation.role for citation in find_citations(opening)] == [role]
 
 
 def test_what_cannot_be_identified_keeps_its_parts():
