@@ -112,6 +112,7 @@ def _hit_record(hit: "Hit") -> dict[str, Any]:
     (row,) = issue_rows(hit.judgment, hit.identity, hit.extractor, [hit.issue], hit.metadata)
     fate = hit.fate
     review = {"fate": fate and fate.fate, "reviewed_by": fate and fate.reviewed_by}
+    row["references"] = hit.issue.published()["references"]  # a party's too, which a dataset leaves out
     return row | review | {"is_overturned": bool(fate and fate.is_overturned), "score": round(hit.score, 2)}
 
 
