@@ -5,10 +5,8 @@ from judgments_dagster.search.answers import Hit, Page, Recognised
 from judgments_dagster.search.index import Index
 from judgments_dagster.search.ranking import Matches, best
 from judgments_dagster.store import results
-from judgments_dagster.store.fates import Fate, fate_sql
 
-_EXTRACTIONS = f"""select e.id as extraction_id, {results.COLUMNS}, {fate_sql("j.id")} as own_fate
-    from {results.TABLES} where e.id = any(:ids)"""
+_EXTRACTIONS = f"select e.id as extraction_id, {results.COLUMNS} from {results.TABLES} where e.id = any(:ids)"
 
 
 def check_paging(limit: int, offset: int = 0) -> None:
@@ -31,9 +29,8 @@ def load_hits(index: Index, matches: Matches, *, masked: bool) -> list[Hit]:
     hits = {}
     for row in index.query(_EXTRACTIONS, ids=extractions) if extractions else ():
         stored = results.from_row(row, masked=masked)
-        fate = Fate(**row.own_fate) if row.own_fate else None
+        facts = {name: getattr(stored, name) for name in Hit._fields[3:]}
         for issue in stored.issues:
-            hit = Hit(stored.name, issue, 0, stored.identity, stored.extractor, stored.metadata, fate)
-            hits[row.extraction_id, issue.id] = hit
+            hits[row.extraction_id, issue.id] = Hit(stored.name, issue, 0, **facts)
     wanted = zip(zip(extractions, index.keys(matches.issues), strict=True), matches.scores.tolist(), strict=True)
     return [hits[key]._replace(score=score) for key, score in wanted if key in hits]

@@ -26,7 +26,8 @@ OLD, NEW = "art. 21 d.lgs. 546/1992", "art. 67 d.lgs. 175/2024"
 
 def add(site, name, *texts, side="taxpayer", cites=(), pleads=(), like=None, role="main", ruling="", **cover):
     """`like` names the judgment whose reasons this one repeats."""
-    words = random.Random(like or name).sample([w for w in portal.BODIES[portal.LONG].split() if w.isalpha()], 120)
+    chance = random.Random(like or name)
+    words = ["".join(chance.choices("aeioubcdlmnprst", k=7)) for _ in range(150)]
     facts = " ".join(f"Il ricorrente invoca {ref}." for ref in pleads)
     reasons = " ".join(f"Si applica {ref}." for ref in cites)
     body = f"SVOLGIMENTO DEL PROCESSO\n{facts}\nMOTIVI DELLA DECISIONE\n{reasons} Il Collegio {' '.join(words)}.\n"
@@ -80,7 +81,7 @@ def test_words_phrases_and_filters(filled):
     assert [hit.issue.text for hit in search("artigiani")] == OTHERS[:1]
     assert search("onere prova").total == 2
     assert [hit.issue.text for hit in search('"onere della prova"')] == OTHERS[1:2]
-    assert search('"prova dell\'onere"').total == search('"ufficio così"').total == 0
+    assert search('"prova dell\'onere"').total == search('"ufficio così si decide"').total == 0
     found = search("bollo auto")
     assert names(found)[-2:] == ["U24_5_2025", "V10_4_2023"], "the secondary issue, and then the quashed one"
     assert (found[-1].fate.is_overturned, found[0].fate) == (True, None)
