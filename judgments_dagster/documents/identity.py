@@ -17,6 +17,7 @@ from judgments_dagster.documents.numbering import NUMBER, filing_day, first_day,
 from judgments_dagster.documents.phrases import phrases
 from judgments_dagster.documents.stamps import find_stamps, is_led_up_to
 from judgments_dagster.text.folding import fold
+from judgments_dagster.text.typography import plain_letters
 
 UNPLACED = "Decisione_"  # opens the name of a judgment that lacks its court, its number or its year
 
@@ -81,6 +82,7 @@ class _Numbering(NamedTuple):
 
 def read_identity(text: str, file_name: str) -> Identity:
     """From the cover, and from the file's name where the cover is silent or leaves a doubt."""
+    text = plain_letters(text)
     cover = fold(text[:_COVER_WITHIN])
     heading = read_heading(text, file_name)
     court = None if heading and not heading.is_by_name else _first_court(cover[:_COURT_WITHIN])

@@ -1,6 +1,6 @@
 """A judgment's clean text with its structure, and what it says of its own case."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from judgments_dagster.documents.cassazione import Heading, read_heading, read_subject_line
@@ -15,6 +15,7 @@ from judgments_dagster.documents.ruling import ReviewResult, Ruling, read_ruling
 from judgments_dagster.documents.sections import Sections, find_sections
 from judgments_dagster.documents.sides import Side
 from judgments_dagster.text.folding import fold
+from judgments_dagster.text.typography import respelt
 
 _TITLE_WITHIN, _DECREE_CLOSE, _LONGEST_RULING = 300, 1000, 4000  # characters
 
@@ -55,6 +56,16 @@ class Judgment:
 def structure(text: str, page_starts: list[int], identity: Identity | None = None, file_name: str = "") -> Judgment:
     """`identity` is read from the text and the file's name unless it is given."""
     identity = identity or read_identity(text, file_name)
+    letters = respelt(text)
+    judgment = _structure(letters.text, page_starts, identity, file_name)
+    if letters.text == text:
+        return judgment
+    # A text file keeps its soft hyphens and loose accents, and offsets count them.
+    sections = Sections(*(letters.span(start, start)[0] for start in judgment.sections))
+    return replace(judgment, text=text, sections=sections, principles=[letters.span(*at) for at in judgment.principles])
+
+
+def _structure(text: str, page_starts: list[int], identity: Identity, file_name: str) -> Judgment:
     is_cassation = identity.court == CASSAZIONE.code
     sections = find_sections(text, is_cassation=is_cassation)
     folded = fold(text)

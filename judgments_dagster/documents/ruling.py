@@ -21,7 +21,7 @@ _VERB = phrases(r"""
         (?P<accepts>accogli\w+|accolt[oiae]|(?<=dichiara )fondat[oi])
         |(?P<rejects>rigett\w+|resping\w+|respint[oiae]|reiezione|inammissibil\w+|improcedibil\w+|infondat[oi])
         |(?P<confirms>conferm\w+|legittim(?:[oia]|it[aà](?= del)))
-        |(?P<quashes>riform\w+|annull\w+|null[oi]|nullit[aà]|illegittim\w+|non dovut[oaie]
+        |(?P<quashes>riform\w+|riduce|ridetermina|annull\w+|null[oi]|nullit[aà]|illegittim\w+|non dovut[oaie]
             |cassa(?:ta|ndo)?(?! (?:delle|ammende|avv|prev|naz|fore|di prev)))  # not the fund that takes the fines
         |(?P<ends>estin[tz]\w+|cessa\w+ (?:del)?(?:la )?materia|sopravvenut\w \w+ d\W?\w? ?interesse)
         |(?P<absorbs>assorb\w+|inefficace)
@@ -43,6 +43,7 @@ _OBJECT = phrases(r"""
     )
 """)
 _PARTLY = phrases(r"parzial|\bin parte\b|nei limiti|limitatamente|ridetermin|\briduc|\bridott|\b(?:nel|per il) resto")
+_ON_PENALTIES = phrases(r"(?:\bsol[eo]|quanto alle|relativamente alle|in punto(?: di)?) (?:\w+ ){0,2}sanzioni")
 _ONLY_ONE_HEAD = phrases(r"per quanto di ragione|in relazione al(?:la statuizione| capo)")
 _ONLY_SOME = phrases(r"relativamente|quanto a|nei confronti|in relazione a")
 _REFERS = phrases(r"""
@@ -110,7 +111,7 @@ def read_ruling(folded: str, degree: int | None, appellant: Side) -> Ruling:
     result = _result(disposals, on_appeal, ruling)
     # Without the costs, which are often shared "in parte".
     merits = " ".join([_VERB.split(ruling, maxsplit=1)[0][-30:], *(disposal.words for disposal in disposals)])
-    in_part = bool(_PARTLY.search(merits))
+    in_part = bool(_PARTLY.search(merits) or _ON_PENALTIES.search(merits))
     stated, by_costs = _stated_winners(disposals), _winner_by_costs(ruling)
     if appellant == "other":
         appellant = _appellant(on_appeal, None if in_part else result, stated or {by_costs})
@@ -134,7 +135,7 @@ def _disposals(ruling: str, degree: int | None) -> list[_Disposal]:
         # The Cassazione may go on to decide the appeal, which is not the one before it.
         if kind == "costs" or what == "aside" or (degree == 3 and found and found[0].startswith(("appell", "gravam"))):
             continue
-        if verb[0].startswith(("riform", "cassa")):
+        if verb[0].startswith(("riform", "cassa", "riduce", "ridetermina")):
             what = "decision"
         elif kind in ("accepts", "rejects") and degree == 1:
             what = "original"

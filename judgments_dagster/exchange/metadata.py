@@ -56,9 +56,14 @@ def _court(record: Record) -> str | None:
 
 
 def _filed_on(record: Record) -> date | None:
+    written = fold(record.text(_FILED_ON))
     with suppress(ValueError):
-        return date.fromisoformat(record.text(_FILED_ON)[:10])
-    return first_day(fold(record.text(_FILED_ON)))
+        return date.fromisoformat(written[:10].replace("/", "-"))
+    day = None if written[:4].isdigit() else first_day(written)
+    # The portal's own rows are not refused for a column that they seldom need.
+    if day or record.is_empty(_FILED_ON) or not all(map(record.is_empty, _DETAILS)):
+        return day
+    raise record.error(_FILED_ON, "is not a date such as 25/03/2020 or 2020-03-25")
 
 
 def _readings(record: Record) -> dict[str, float]:

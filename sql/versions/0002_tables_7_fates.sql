@@ -46,7 +46,8 @@ begin
 end $$;
 
 -- It runs at commit, and in one transaction at a time, so that judgments that are written at once see each other.
-create function follow_fates() returns trigger language plpgsql as $$
+-- Its plans are kept, and one that was made while the tables were empty would scan them for every row.
+create function follow_fates() returns trigger language plpgsql set enable_seqscan = off set jit = off as $$
 begin
     perform pg_advisory_xact_lock(7246016);
     if tg_table_name = 'appeals' then

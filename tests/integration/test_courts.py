@@ -137,6 +137,8 @@ def test_a_doubtful_or_bad_table_names_nothing(site):
         give(site, "a.txt;V10;1;2020\nb.txt;Pretura;2;2020\n")
     with pytest.raises(JudgmentsError, match=r"cell C2.*is empty"):
         give(site, ";V10;;2020\n")
+    with pytest.raises(JudgmentsError, match="is not a date"):
+        site.corpus.import_metadata(write(site, "b.csv", f"Data deposito;{HEADER}03/25/2020;a.txt;V10;1;2020\n"))
     site.run(anonymised(site, "a.txt"))
     assert names(site)[0].startswith("Decisione_")
 

@@ -1,4 +1,5 @@
 import random
+import unicodedata
 
 import pytest
 
@@ -12,6 +13,14 @@ NAME = rulings.file_name(9)
 
 def read(text, file_name=NAME):
     return structure(text, [0], file_name=file_name)
+
+
+def test_soft_hyphens_and_loose_accents_only_move_the_offsets():
+    text = unicodedata.normalize("NFD", rulings.as_text(9)).replace("ri", "r\xadi")
+    judgment = read(text)
+    assert (judgment.outcome, judgment.reviewed) == ("taxpayer", ["Sentenza_V70_90003_2024"])
+    assert [text[start:].split()[0] for start in judgment.sections] == ["FATTI", "RAGIONI", "P.Q.M."]
+    assert [text[start - 1] + text[end] for start, end in judgment.principles] == ["«»"]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

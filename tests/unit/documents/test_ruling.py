@@ -65,7 +65,12 @@ def test_appeals(ruling, appellant, winner, result):
 
 @pytest.mark.parametrize(
     "ruling",
-    ["in parziale riforma, riduce le sanzioni", "accoglie l'appello limitatamente all'IRAP. Conferma nel resto"],
+    [
+        "in parziale riforma, riduce le sanzioni",
+        "rigetta l'appello e riduce le sanzioni al minimo",
+        "accoglie l'appello quanto alle sanzioni",
+        "accoglie l'appello limitatamente all'IRAP. Conferma nel resto",
+    ],
 )
 def test_a_partial_reversal_has_no_winner(ruling):
     assert read(ruling, 2, T)[:3] == (O, "quashed", True)
