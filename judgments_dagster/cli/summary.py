@@ -65,6 +65,8 @@ def _lines(summary: "RunSummary", out: Path | None) -> Iterator[tuple[str, str]]
     yield "Citations", f"{summary.kept:,} kept, {summary.repaired:,} repaired, {summary.removed:,} removed"
     yield "Failures", f"{summary.failures:,}"
     yield "Cost", f"{summary.cost_usd:.4f} USD in {summary.requests:,} requests"
+    if summary.estimated_usd:
+        yield "", f"of which {summary.estimated_usd:.4f} USD is an estimate, for requests that were cut off"
     if not summary.extractor or summary.verdicts_changed:
         yield "Changed", f"{summary.verdicts_changed:,} verdicts"
     if_any = [

@@ -66,6 +66,7 @@ class RunSummary:
     cached_tokens: int
     output_tokens: int
     cost_usd: float
+    estimated_usd: float  # the part of the cost that is for requests that were cut off
 
 
 class RunCutShort(RunStopped):
@@ -124,6 +125,7 @@ def summarize(pipeline: Pipeline, scope: Scope, *, written: int = 0, earlier: Se
         new_versions=intake.notes["new_versions"],
         kept_out=intake.notes["kept_out"],
         written=written,
+        estimated_usd=figures.estimated_spending(store, pipeline.run_id),
         **figures.spending(store, pipeline.run_id),
     )
     if pipeline.stopped:

@@ -16,7 +16,6 @@ class RawPdfs(Stage):
     table = Table(STAGE)
     group = "documents"
     contents = "The clean text of its current version, and where each page starts."
-    sample = "right(s.data ->> 'text', 700)"
 
     def version(self, run: Run) -> str:
         return code_version("judgments_dagster.documents.content")
