@@ -82,6 +82,7 @@ class _ActContext:
         self.rival: _Named | None = None  # the last other one
         self.previous: _Named | None = None
         self.last_of_family: dict[str, _Named] = {}
+        self.of_family: dict[str, set[object]] = defaultdict(set)  # by type, number and year
         self.last_with_article: dict[str, _Named] = {}
         self.other_with_article: dict[str, _Named] = {}  # before that, with another act
         self.glossed: dict[Source, Source] = {}
@@ -164,6 +165,7 @@ class _ActContext:
             self.last = named
         families = {named.type, SOURCE_TYPES[named.type].family, mention.act.family if mention.act else ""}
         for family in families - {""}:
+            self.of_family[family].add(named.source and named.source[:3])
             if not (is_amending and self.last and self.last_of_family.get(family) is self.last):
                 self.last_of_family[family] = named
 
@@ -234,8 +236,12 @@ class _ActContext:
         if last and self._is_described_since(last, SOURCE_TYPES[act.source.type].family or family, mention):
             return None
         is_the_same = act.said_before.strip(" ,.") in _SAME and last and mention.start - last.mention.end < _ACT_REACH
-        if same_article and not is_the_same and family in (same_article.type, SOURCE_TYPES[same_article.type].family):
-            return same_article
+        if same_article and family in (same_article.type, SOURCE_TYPES[same_article.type].family):
+            # The words point at one act, and the article at another.
+            is_torn = is_the_same and last and not _is_same(last.source, same_article)
+            return None if is_torn else same_article
+        if last and len(self.of_family[family]) > 1 and mention.start - last.mention.end > _RIVAL_REACH:
+            return None  # So far on, "il citato decreto" may be any of them.
         source = last.source if last else None
         return source._replace(annex=None) if source and _is_schedule(source) else source
 

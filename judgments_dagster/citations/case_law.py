@@ -158,7 +158,8 @@ class _DecisionReader:
             return False
         if phrase.citations:
             # After its decisions: "n. 12/2020 della CTP di Bari", "n. 3410 - Corte di Cassazione".
-            is_attached = self.previous != "separator" and not self.fillers and "." not in gap
+            has_no_words = not self.fillers or (court.united and self.text.endswith(" a", 0, self.position))
+            is_attached = self.previous != "separator" and has_no_words and "." not in gap
             is_theirs = self.previous == "of" or (is_attached and not written.OWN_NUMBER.match(self.text, end))
             if not (is_theirs or (self.previous == "subject" and not phrase.court)) or (
                 phrase.court and not court.united
@@ -195,7 +196,8 @@ class _DecisionReader:
         digits, at, end = element["digits"], element.start(), element.end()
         if not element["sign"] and not element["year"]:
             is_year = written.WHOLE_YEAR.fullmatch(digits)
-            if self.previous in ("of", "filed") and (is_year or (len(digits) == 2 and self.undated)):
+            is_short_year = len(digits) == 2 and self.undated and not written.MONTH_NEXT.match(self.text, end)
+            if self.previous in ("of", "filed") and (is_year or is_short_year):
                 return self._read_date(full_year(digits), None, at)
             if is_year and written.NUMBER_NEXT.match(self.text, end):
                 self.leading_date, self.leading_date_used = (int(digits), None), False

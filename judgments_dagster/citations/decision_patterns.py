@@ -1,7 +1,7 @@
 """How decisions are cited: "Cass., sez. V, 4 marzo 2021, n. 6114; nn. 702 e 703 del 2013"."""
 
 from judgments_dagster.citations.grammar import LETTER, WORD_END, fragment, rule, words
-from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, ROMAN, VAGUE_DATE, YEAR
+from judgments_dagster.citations.numbering import DATE, MONTH_NAME, NUMBER_SIGN, ROMAN, VAGUE_DATE, YEAR
 
 # The punctuation before the next element, and its first word if it starts with one.
 GAP = rule(rf"""[\s,;:.()'"“”«»-]*+ (?= (?P<word> {LETTER}*+ ) )""")
@@ -59,6 +59,7 @@ DOCKET = rule(r"""
     )
 """)
 MORE_DIGITS = rule(r"/\d")  # a misread date: 03/03/2(05
+MONTH_NEXT = rule(rf"\W{{0,3}} {MONTH_NAME} {WORD_END}")  # the 25 of "del 25 maggio" is no year
 DECIMALS = rule(r"[.,]\d")
 MISTYPED_DATE = rule(r"(?:[0-2]?\d|3[01]) / \d\d? / \d+")  # 31/02/2020
 REPORTED = rule(r"[^;)]{0,45}? \brv\.?\s?\d")  # Bonasera, Rv. 246838

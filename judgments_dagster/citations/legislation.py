@@ -106,13 +106,22 @@ def parse_from_provision(text: str, position: int) -> list[Mention]:
             break
         members += more
         mentions = [_with_following_act(text, members)]
-    while mentions[-1].act and len(mentions) < MAX_MEMBERS and (joint := _MORE_ARTICLES.match(text, mentions[-1].end)):
+    if mentions[0].act:
+        mentions += parse_rest_of_list(text, mentions[0].end)
+    if (act := mentions[-1].act) and (annex := _ANNEX_AFTER.match(text, mentions[-1].end)) and act.source.year:
+        mentions[-1].members += parse_provisions(text, annex.end())
+    return mentions
+
+
+def parse_rest_of_list(text: str, position: int) -> list[Mention]:
+    """The articles that follow an act without a keyword of their own, each with its act."""
+    mentions: list[Mention] = []
+    while len(mentions) < MAX_MEMBERS and (joint := _MORE_ARTICLES.match(text, position)):
         members = parse_articles_without_keyword(text, joint.end())
         if not members or not (mention := _with_following_act(text, members)).act:
             break
         mentions.append(mention)
-    if (act := mentions[-1].act) and (annex := _ANNEX_AFTER.match(text, mentions[-1].end)) and act.source.year:
-        mentions[-1].members += parse_provisions(text, annex.end())
+        position = mention.end
     return mentions
 
 

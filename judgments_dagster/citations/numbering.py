@@ -41,7 +41,7 @@ DATE = fragment(rf"""
       | [./-] (?P<roman_month> {any_of(ROMANS[:12])} ) [./-]                  # 31.XII.1992
       | [°o]? [\s./-]*+ (?P<month_name> {MONTH_NAME} ) [\s.,/-]*+ (?:del\s++)?  # 1° dic. 1992
     )
-    (?P<date_year> {YEAR} | '?\d\d(?![\d/]) )
+    (?P<date_year> {YEAR} | ['0]?\d\d(?![\d/]) )
 """)
 # A date that gives only its year.
 VAGUE_DATE = fragment(rf"""
@@ -58,9 +58,9 @@ def pattern(expression: str) -> re.Pattern[str]:
 
 
 def full_year(written: str) -> int | None:
-    """1992 from "1992", "92", "'92" or "992"; None where the digits are no year."""
+    """1992 from "1992", "92", "'92", "092" or "992"; None where the digits are no year."""
     digits = written.lstrip("'")
-    if len(digits) == 2:
+    if len(digits) == 2 or (len(digits) == 3 and digits[0] == "0"):
         return int(digits) + (2000 if int(digits) <= LAST_YEAR % 100 - 9 else 1900)
     if len(digits) == 3 and digits[0] == "9":
         return 1000 + int(digits)

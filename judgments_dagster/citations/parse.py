@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from judgments_dagster.citations.acts import Act, numbered_act, parse_act
 from judgments_dagster.citations.case_law import Decisions, parse_decisions
 from judgments_dagster.citations.grammar import SAID, rule, spellings, words
-from judgments_dagster.citations.legislation import Mention, parse_from_act, parse_from_provision
+from judgments_dagster.citations.legislation import Mention, parse_from_act, parse_from_provision, parse_rest_of_list
 from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX
 from judgments_dagster.citations.provisions import ordinal_before, parse_articles_without_keyword
 from judgments_dagster.citations.scan import FIRST_WORD, OPENINGS
@@ -17,7 +17,7 @@ _ARTICLE_BEFORE = rule(rf"""
     )
     (?P<article> \d{{1,3}} (?:[\s-]?{LATIN_SUFFIX})? ) \s (?P<of> del(?:la)?\s )? $
 """)
-_LIST_REACH = 40
+_LIST_REACH = 60
 _SAID_BEFORE = rule(rf"\b {SAID} \s $")
 _LONGER_NAME_BEFORE = rule(rf"\b {words('implementing')} \.?\s (?:{words('of', 'at')}[\s'])? $")  # di attuazione del
 _EU_DECISION = rule(rf"""
@@ -30,6 +30,7 @@ _ORDINARY_WORD = rule(rf"""
       (?: su | [cr]\.?\s?m )\b (?! [\s,.]*+ (?:n\.?\s?)? \d++ (?:/[\de]|\sdel\b) )  # su cui, cm. 30
     | (?=\w\w) {words("judgment", "order")} (?! \D{{0,120}}+\d )                     # la sentenza, with no number near
     | (?: (?<=ricorso\sper\s) | (?<=ricorso\sin\s) ) cassazione  # ricorso per cassazione n. 12/2020
+    | decreto\spresidenziale  # as often a court president's as a d.P.R.
     | tua\s[a-z]                                                                    # la tua lettera
     | cassazione \s (?: della | di\s{SAID} ) \s (?:\w+\s)? {words("judgment", "order")}  # la cassazione della sentenza
     | (?<=\b[a-z]\.) [a-z]\b                                                        # the "l." of s.r.l.
@@ -77,13 +78,15 @@ def _act_at(text: str, start: int) -> Act | None:
 
 def _parse_from_act(text: str, act: Act, last: Mention | Decisions | None) -> list[Mention]:
     start, read_to = act.start, last.end if last else 0
+    is_within_list = isinstance(last, Mention) and start - read_to < _LIST_REACH and last.articles
     if act.source.year and (before := _ARTICLE_BEFORE.search(text, max(read_to, start - 28), start)):
-        continues_list = isinstance(last, Mention) and last.articles and before.start() - read_to < _LIST_REACH
-        if continues_list if before["listed"] else before["of"]:
+        is_article = is_within_list if before["listed"] else before["of"]
+        if is_article:
             return [Mention(act, parse_articles_without_keyword(text, before.start("article")))]
     mentions = parse_from_act(text, act)
     if not (act.stands_alone or mentions[0].members):
         return []
     if not act.source.year and (said := _SAID_BEFORE.search(text, max(0, start - 24), start)):
         act.said_before = said[0]
-    return mentions
+    # "artt. 1 d.l. 106/2005, convertito dalla l. 156/2005, 1310 e 2966 c.c."
+    return mentions + parse_rest_of_list(text, mentions[-1].end) if is_within_list else mentions

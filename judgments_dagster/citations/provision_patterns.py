@@ -108,6 +108,7 @@ PART = fragment(rf"""
 UNNAMED_PARTS = rule(rf"""
     (?: [\s,-]*+
         (?: (?:e\s?)? {words("and_following")} \.?  # e ss.
+          | s\. (?=\s)                              # commi 186 s.
           | u\.\s?c {WORD_END} \.?                  # u.c., the last comma
           | (?:punto\s)? [a-z]\)                    # punto e)
           | {_COMMA} \s (?: (?:pen)?ultimo | unico | (?!{ORDINAL_WORD})[a-z]+esimo )  # comma ultimo

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 Meaning = TypeVar("Meaning")
 
 _LONG_WORD = 10
-_NEXT_WORD = re.compile(r"[\s.'\"“«^°-]{0,8}+([a-zà-ù]+|[0-9]+)")
+_NEXT_WORD = re.compile(r"[\s.'\"“”«»^°-]{0,8}+([a-zà-ù]+|[0-9]+)")
 
 
 def expand(spellings: str) -> Iterator[list[str]]:

@@ -127,6 +127,7 @@ def test_identifiers_as_people_paste_them(written, standard):
     [
         ("Cass. SS.UU. 18184/13", ["Cass., Sezioni Unite, n. 18184/2013"]),
         ("sentenza n. 18184/2013 delle Sezioni Unite", ["Cass., Sezioni Unite, n. 18184/2013"]),
+        ("la Cassazione, con sentenza n. 18184/2013 a Sezioni Unite", ["Cass., Sezioni Unite, n. 18184/2013"]),
         ("Cass. pen., sez. un., n. 25161/2002", ["Cass. pen., Sezioni Unite, n. 25161/2002"]),
         ("Cass. civ., sez. VI-5, n. 702/2020", ["Cass., Sez. 6-5, n. 702/2020"]),
         (

@@ -74,6 +74,11 @@ CASES = {
     "CGUE, ordinanza 6 febbraio 2014, Alfa, C-33/13; sentenza C-18/13": "CELEX:62013CO0033 CELEX:62013CJ0018",
     "la Beta s.r.l. 12/2020, su cui la sentenza n. 14/2021": "",
     "La CTP di Pisa annullò l'avviso n. TQ901T201277/2013": "",
+    "artt. 1 d.l. 16/2012, convertito dalla l. 44/2012, 1218 e 1223 c.c.": (
+        f"stato:decreto.legge:2012;16~art1 {LAW}2012;44 {CC}~art1218 {CC}~art1223"
+    ),
+    "art. 1, commi 231 s. della l. 197/2022": f"{LAW}2022;197~art1-comma231",
+    "estinto con decreto presidenziale n. 412/2025": "",
     "sorge nel lotto C-12/04": "",
     "avviso n. 4411/2019 del 3/6/2019, R.G.A. n. 77/2020, fattura n. 8 del 2017": "",
 }
