@@ -6,8 +6,9 @@ The patterns expect the text of `normalise`: in lower case, with single spaces, 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
+from operator import attrgetter
 from typing import cast
 
 from judgments_dagster.citations.tables import rows
@@ -23,11 +24,17 @@ class _Rule:
     def __init__(self, expression: str) -> None:
         self._expression = expression
 
-    def __getattr__(self, name: str) -> object:
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
         # ASCII, so that no digit of another script reaches an identifier.
-        method = getattr(re.compile(self._expression, re.VERBOSE | re.ASCII), name)
-        setattr(self, name, method)
-        return method
+        return re.compile(self._expression, re.VERBOSE | re.ASCII)
+
+    match = cached_property(attrgetter("_compiled.match"))
+    fullmatch = cached_property(attrgetter("_compiled.fullmatch"))
+    search = cached_property(attrgetter("_compiled.search"))
+    finditer = cached_property(attrgetter("_compiled.finditer"))
+    findall = cached_property(attrgetter("_compiled.findall"))
+    sub = cached_property(attrgetter("_compiled.sub"))
 
 
 def rule(expression: str) -> re.Pattern[str]:

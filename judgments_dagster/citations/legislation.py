@@ -78,7 +78,8 @@ class Mention:
 
     @property
     def end(self) -> int:
-        return max(self.act.end if self.act else 0, self.members[-1].end if self.members else 0)
+        end = self.members[-1].end if self.members else 0
+        return self.act.end if self.act and self.act.end > end else end
 
     def citations(self, source: Source, *, from_context: bool = False) -> list[Citation]:
         act = self.act

@@ -44,7 +44,8 @@ class Normal:
     """In lower case, with single spaces and whole words, and without what pages and scanners add."""
 
     def __init__(self, original: str) -> None:
-        typeset = plain(_without_furniture(original))
+        blanked = _without_furniture(original)
+        typeset = plain(blanked)
         spaced = typeset.text
         for space in _OTHER_SPACES:
             spaced = spaced.replace(space, " ")
@@ -55,7 +56,9 @@ class Normal:
         cased = " ".join(pieces[::2])
         folded = mend(fold(cased))
         edits = [*_lost_spaces(cased, folded), *_stray_hyphens(folded)]
-        self._typeset, self._words = typeset, Plain(folded, edits) if edits else None
+        # Most texts need neither map.
+        self._typeset = typeset if typeset.text != blanked else None
+        self._words = Plain(folded, edits) if edits else None
         self.text = self._words.text if self._words else folded
         self.cased = Plain(cased, edits).text if edits else cased  # the same, with its capitals
 
@@ -63,7 +66,8 @@ class Normal:
         """In the original."""
         if self._words:
             start, end = self._words.span(start, end)
-        return self._typeset.span(self._before_squeezing(start), self._before_squeezing(end - 1) + 1)
+        start, end = self._before_squeezing(start), self._before_squeezing(end - 1) + 1
+        return self._typeset.span(start, end) if self._typeset else (start, end)
 
     def _before_squeezing(self, offset: int) -> int:
         piece = bisect_right(self._piece_starts, offset) - 1

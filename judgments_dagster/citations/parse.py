@@ -8,7 +8,7 @@ from judgments_dagster.citations.grammar import SAID, rule, spellings, words
 from judgments_dagster.citations.legislation import Mention, parse_from_act, parse_from_provision, parse_rest_of_list
 from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX
 from judgments_dagster.citations.provisions import ordinal_before, parse_articles_without_keyword
-from judgments_dagster.citations.scan import FIRST_WORD, OPENINGS
+from judgments_dagster.citations.scan import FIRST_WORD, openings_before
 from judgments_dagster.citations.tables import SOURCE_TYPES
 
 _ARTICLE_BEFORE = rule(rf"""
@@ -28,7 +28,7 @@ _EU_DECISION = rule(rf"""
 """)
 _ORDINARY_WORD = rule(rf"""
       (?: su | [cr]\.?\s?m )\b (?! [\s,.]*+ (?:n\.?\s?)? \d++ (?:/[\de]|\sdel\b) )  # su cui, cm. 30
-    | (?=\w\w) {words("judgment", "order")} (?! \D{{0,120}}+\d )                     # la sentenza, with no number near
+    | (?=\w\w) {words("judgment", "order", "case", "budget")} (?! \D{{0,120}}+\d )  # with no number near
     | (?: (?<=ricorso\sper\s) | (?<=ricorso\sin\s) ) cassazione  # ricorso per cassazione n. 12/2020
     | decreto\spresidenziale  # as often a court president's as a d.P.R.
     | tua\s[a-z]                                                                    # la tua lettera
@@ -45,7 +45,7 @@ def parse_phrases(text: str) -> Iterator[Mention | Decisions]:
     while found := FIRST_WORD.search(padded, position):
         start, (word, next_letter) = found.start(), found.groups()
         position = start + len(word)
-        kinds = [kind for kind, letters in OPENINGS[word].items() if "" in letters or next_letter in letters]
+        kinds = openings_before(word, next_letter)
         if kinds and not _ORDINARY_WORD.match(text, start) and (phrases := _parse_at(text, start, word, kinds, last)):
             yield from phrases
             last = phrases[-1]

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
+from string import digits
 
 from judgments_dagster.citations.grammar import LETTER, OPENING_WORDS, any_of, rule
 from judgments_dagster.citations.tables import NAMED_ACTS, SOURCE_TYPES
@@ -30,8 +32,10 @@ def _beginnings(names: list[list[str]]) -> Iterator[tuple[str, str]]:
 def _openings() -> dict[str, dict[str, set[str]]]:
     openings: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for kind, names in _NAMES.items():
-        for word, letter in (*_beginnings(names), *((word, "") for word in OPENING_WORDS[kind])):
+        for word, letter in _beginnings(names):
             openings[word][kind].add(letter)
+        for word in OPENING_WORDS[kind]:
+            openings[word][kind].update(digits if len(word) == 1 else [""])  # the "C" of "C-255/02"
     return dict(openings)
 
 
@@ -39,4 +43,9 @@ def _openings() -> dict[str, dict[str, set[str]]]:
 OPENINGS = _openings()
 COURT_WORDS = {word for word, _ in _beginnings(_NAMES["decision"])}
 # It starts with the character before the word, because `re` skips ahead fast only to a set of characters.
-FIRST_WORD = rule(rf"[^a-zà-ù] ({any_of(OPENINGS)}) (?!{LETTER}|') (?= [^a-zà-ù\d]{{0,8}}+ (.?) )")
+FIRST_WORD = rule(rf"[^a-zà-ù] ({any_of(OPENINGS)}) (?!{LETTER}|') (?= [^a-zà-ù\d]{{0,8}}+ ([a-z\d]?) )")
+
+
+@cache
+def openings_before(word: str, letter: str) -> list[str]:
+    return [kind for kind, letters in OPENINGS[word].items() if "" in letters or letter in letters]

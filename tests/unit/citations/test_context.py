@@ -69,7 +69,10 @@ def test_a_doubtful_article_has_no_identifier(text):
         ),
         ("La l. 212/2000, poi la legge fallimentare, e l'art. 44 della stessa legge", "art. 44 l. fall."),
         ("L'art. 51 d.P.R. 633/1972, l'art. 32 d.P.R. 600/1973, l'art. 51 del medesimo d.P.R.", "art. 51 d.P.R."),
-        ("Il d.lgs. 546/1992 e il d.P.R. 602/1973. " + "Altro. " * 90 + "L'art. 15 del citato decreto", "art. 15 decreto"),
+        (
+            "Il d.lgs. 546/1992 e il d.P.R. 602/1973. " + "Altro. " * 90 + "L'art. 15 del citato decreto",
+            "art. 15 decreto",
+        ),
         ("La l. 212/2000, poi la legge sui porti, e l'art. 44 della stessa legge", "art. 44 l."),
         ("L'art. 4 d.P.R. 633/1972 e l'art. 4 della sesta direttiva. Ora, l'art. 4 è chiaro.", "art. 4"),
     ],
