@@ -77,6 +77,8 @@ def _trimmed(group: list[Candidate], text: str) -> list[Candidate]:
     known = vocabulary()
     while group and group[-1].words[0] in known.particles:
         group = group[:-1]
+    if len(group) > 2 and group[-1].words == ("giudice",) and group[-2].words[0] not in known.particles:
+        group = group[:-1]  # "Neri Anna Giudice"
     if len(group) > 1 and _PROVINCE.match(text, group[-2].end - 1):
         group = group[:-1]
     if len(group) > 1 and "\n" in text[group[-2].end : group[-1].start] and is_also_a_word(group[-1].words[0], text):

@@ -32,7 +32,9 @@ _ADDRESS_IN_LOWER_CASE = Pattern(
 _NO_STREET = Pattern(
     r"via\s+(?:p\.?e\.?c|e?-?mail|fax|posta|internet|entratel|telematica|(?:princip|pregiudizi|incident|cautel|gener|giudizi)a[lr]e|preliminare|subordinata|esclusiva|presuntiva|induttiva|definitiva|provvisoria|solidale)\b"
 )
-_HOME = Pattern(r"\b(?:resid|risied|domicil|abita|dimor|indirizzo|sit[oaie]\b|ubicat|trasferit)")
+_HOME = Pattern(
+    r"\b(?:resid|risied|domicil|abita|dimor|indirizzo|sit[oaie]\b|ubicat|trasferit|immobil|casa|appartament|fabbricat)"
+)
 _PUBLIC_BODY = Pattern(r"(?:agenzia|ag\.|avvocatura|ministero|direzione|municip|\n\s*(?:comune|provincia|regione))")
 _PRIVATE_PLACE = Pattern(r'resid|abita|studio|immobil|\bsit[oaie]\b|notific|contribuent|ricorrent|\bcontro\b|[;"]')
 

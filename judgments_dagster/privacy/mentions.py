@@ -9,7 +9,7 @@ from unicodedata import normalize
 from judgments_dagster.privacy import cues
 from judgments_dagster.privacy.patterns import Pattern, occurrences, words_after, words_before
 from judgments_dagster.privacy.persons import Person
-from judgments_dagster.privacy.slips import SHORTEST, is_slip
+from judgments_dagster.privacy.slips import SHORTEST, ends_of, is_slip
 from judgments_dagster.privacy.vocabulary import vocabulary
 
 # "RossiMario" is two words, and "R0ssi" one.
@@ -41,10 +41,10 @@ class Mentions:
                 bearers[word].add(number)
         self._bearers = {word: frozenset(numbers) for word, numbers in bearers.items()}
         self._beginnings = {word[:length] for word in bearers for length in range(1, len(word))}
-        self._by_end = defaultdict[str, list[str]](list)  # a slip leaves one end of a word whole
+        self._by_end = defaultdict[str, list[str]](list)
         for word in bearers:
-            self._by_end[word[:2]].append(word)
-            self._by_end[word[-2:]].append(word)
+            for end in ends_of(word):
+                self._by_end[end].append(word)
 
     def find(self, text: str, folded: str) -> Iterator[Mention]:
         for mention in self._joined(self.words(text, folded), folded):
@@ -86,7 +86,8 @@ class Mentions:
             return written
         if written in self._known.never_names:
             return None
-        for name in (*self._by_end.get(written[:2], ()), *self._by_end.get(written[-2:], ())):
+        first, last = ends_of(written)
+        for name in (*self._by_end.get(first, ()), *self._by_end.get(last, ())):
             if is_slip(written, name) and not any(written in words for words in self._known):
                 return name
         return None

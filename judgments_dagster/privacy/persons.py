@@ -1,11 +1,12 @@
 """Finds the private persons that a judgment names."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from itertools import combinations
 
 from judgments_dagster.privacy import cues
 from judgments_dagster.privacy.candidates import Candidate, find_candidates, is_also_a_word
 from judgments_dagster.privacy.patterns import Pattern, uses, words_after, words_before
-from judgments_dagster.privacy.slips import is_slip
+from judgments_dagster.privacy.slips import ends_of, is_slip
 from judgments_dagster.privacy.vocabulary import vocabulary
 
 # The folded words of a name. One that the judgment also uses as a word keeps its capital.
@@ -33,15 +34,17 @@ def find_persons(text: str, folded: str) -> list[Person]:
     """In the order of their first mention, each by the fullest form of the name."""
     cover = _list_of_parties(folded)
     found: dict[Person, None] = {}
-    judges: set[frozenset[str]] = set()
+    judges: set[frozenset[str]] = set()  # their names, and each part of those
     last_end, last_was_judge = -1000, False
     for name in find_candidates(text, folded, cover):
         is_next = name.start - last_end < 100 and bool(_NEXT_IN_LIST.match(folded, last_end, name.start))
         before, after = words_before(folded, name.start), words_after(folded, name.end)
         is_party = name.start in cover and bool(_ENTRY_STARTS.search(folded, name.start - 100, name.start))
         is_a_colleague = is_next and last_was_judge and not is_party and not cues.introduction(before)
-        if is_a_colleague or _is_judge(name, before, folded, () if name.start in cover else judges):
-            judges.add(frozenset(name.words))
+        if is_a_colleague or _is_judge(name, before, folded, set() if name.start in cover else judges):
+            judges.update(
+                frozenset(part) for size in range(len(name.words)) for part in combinations(name.words, size + 1)
+            )
             last_end, last_was_judge = name.end, True
             continue
         is_listed = is_party or (is_next and name.start in cover)
@@ -52,7 +55,7 @@ def find_persons(text: str, folded: str) -> list[Person]:
             found[name.words] = None
             last_end, last_was_judge = name.end, False
     # A judge is named again without the office. A surname alone may be a party's as well.
-    private = [name for name in found if not any(len(judge.intersection(name)) == len(name) > 1 for judge in judges)]
+    private = [name for name in found if len(name) == 1 or frozenset(name) not in judges]
     return [
         tuple(word.capitalize() if _is_a_common_word(word, text) else word for word in person)
         for person in merged(private)
@@ -104,8 +107,8 @@ def _opens_a_sentence(name: Candidate, before: str, text: str) -> bool:
     )
 
 
-def _is_judge(name: Candidate, before: str, folded: str, judges: Iterable[frozenset[str]]) -> bool:
-    is_known = cues.has_academic_title(before) and any(judge.issuperset(name.words) for judge in judges)
+def _is_judge(name: Candidate, before: str, folded: str, judges: set[frozenset[str]]) -> bool:
+    is_known = cues.has_academic_title(before) and frozenset(name.words) in judges
     return is_known or cues.is_judge(before, folded, name.end) or _is_signature(name, before, folded)
 
 
@@ -127,15 +130,20 @@ def _is_a_common_word(word: str, text: str) -> bool:
 def merged(names: list[Person]) -> list[Person]:
     """A name that is part of another, give or take a slip, is the same person."""
     persons: list[Person] = []
+    by_end = defaultdict[str, set[int]](set)  # so that a cover with hundreds of parties is not compared pair by pair
     for name in names:
-        for place, person in enumerate(persons):
-            if _is_part(name, person):
+        ends = [end for word in name for end in ends_of(word)]
+        for place in sorted(set[int]().union(*(by_end[end] for end in ends))):
+            if _is_part(name, persons[place]):
                 break
-            if _is_part(person, name):
+            if _is_part(persons[place], name):
                 persons[place] = name
                 break
         else:
+            place = len(persons)
             persons.append(name)
+        for end in ends:
+            by_end[end].add(place)
     return persons
 
 

@@ -12,3 +12,8 @@ def is_slip(written: str, name: str) -> bool:
         return True
     rest, wanted = written[same:], name[same:]
     return wanted[1:] in (rest, rest[1:]) or rest[1:] == wanted or rest[1::-1] + rest[2:] == wanted
+
+
+def ends_of(word: str) -> tuple[str, str]:
+    """A slip leaves one of them whole, so they find the names that are worth comparing."""
+    return word[:2] + "-", "-" + word[-2:]

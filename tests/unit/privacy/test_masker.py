@@ -84,6 +84,7 @@ def test_a_cue_finds_a_person(sentence):
         "Comune di Darfo Boario Terme BS\nelettivamente domiciliato presso Email_2",
         "Udito il Sostituto Procuratore generale dott. Aldo Neri e l'avvocato dello Stato Anna Verdi.",
         "Si veda Corte EDU, Giorgio Ferrazzini c. Italia, e l'Ospedale Giovanni Bosco.",
+        "Neri Anna Presidente\nVerdi Aldo Giudice\nha emesso la seguente",
         "Così deciso in Roma, il 31/10/2025\n\nDott. Aldo Neri\n2",
         "Lo nega il contribuente. Sostiene che il sig. AB ha pagato.",
         "Conclusioni dell'appellante\nRiformare la sentenza.",

@@ -1,0 +1,82 @@
+import io
+
+import pdfplumber
+import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from judgments_dagster.errors import BadInput
+from judgments_dagster.privacy import UNMASKED, find_masker
+from judgments_dagster.privacy.page_images import NotShown, PageSource, draw_page, draw_passage
+from judgments_dagster.runtime.digest import digest
+
+PAGES = ["Ricorre la sig.ra Iside Zanolla, il cui codice fiscale è ZNLSDI80\n", "A41H501U e che nulla deve al fisco.\n"]
+TEXT = "".join(PAGES)
+BLACK, WHITE = {(0, 0, 0)}, {(255, 255, 255)}
+
+
+def source_of(folder, draw, text=TEXT, masker=None, **options):
+    canvas = Canvas(pdf := io.BytesIO(), **options)
+    for page in PAGES:
+        draw(canvas, page.strip())
+        canvas.showPage()
+    canvas.save()
+    (path := folder / "a.pdf").write_bytes(pdf.getvalue())
+    return PageSource([(str(path), digest(pdf.getvalue()))], text, [0, len(PAGES[0])], masker or find_masker(text))
+
+
+def with_a_stamp(canvas, text):
+    canvas.drawString(100, 500, text)
+    canvas.rotate(90)
+    canvas.drawString(200, -60, "Copia per ZANOLLA e per il sig. Bruschi")
+
+
+def colours(source, number, word, *passage):
+    """Of the pixels at the word's place."""
+    image = Image.open(io.BytesIO(draw_page(source, number, *passage))).convert("RGB")
+    with pdfplumber.open(source.files[0][0]) as pdf:
+        page = pdf.pages[number]
+        first = "".join(character["text"] for character in page.chars).index(word)
+        left, top, right, bottom = pdfplumber.utils.objects_to_bbox(page.chars[first : first + len(word)])
+        x, y, far, _ = page.cropbox
+    box = [round(edge * image.width / (far - x)) for edge in (left - x, top - y, right - x, bottom - y)]
+    return {colour for _, colour in image.crop(box).getcolors(2**24)}
+
+
+@pytest.mark.parametrize("options", [{}, {"cropBox": (30, 60, 560, 800)}])
+def test_names_stamps_and_a_code_that_crosses_pages_are_blacked_out(tmp_path, options):
+    source = source_of(tmp_path, with_a_stamp, **options)
+    for number, word in (0, "Iside Zanolla"), (0, "ZNLSDI80"), (1, "A41H501U"), (1, "ZANOLLA"), (1, "Bruschi"):
+        assert colours(source, number, word) == BLACK, word
+    assert colours(source, 0, "Ricorre") > WHITE
+    assert colours(source_of(tmp_path, with_a_stamp, masker=UNMASKED), 0, "Zanolla") > WHITE
+
+
+def test_a_passage_is_marked_on_each_of_its_pages(tmp_path):
+    source, passage = source_of(tmp_path, with_a_stamp), (TEXT.index("codice"), TEXT.index(" deve"))
+    words = (0, "Ricorre"), (0, "codice"), (1, "nulla"), (1, "fisco")
+    is_marked = [any(red - blue > 60 for red, _, blue in colours(source, *word, *passage)) for word in words]
+    assert is_marked == [False, True, True, False]
+    assert Image.open(io.BytesIO(draw_passage(source, *passage))).height < 400
+    with pytest.raises(BadInput, match="no page 3"):
+        draw_page(source, 2)
+
+
+def test_a_scan_is_not_shown_and_a_pasted_picture_is_covered(tmp_path):
+    def scan(canvas, _):
+        canvas.drawImage(ImageReader(Image.new("RGB", (10, 10), "red")), 50, 50, 500, 400)
+
+    def with_a_picture(canvas, text):
+        canvas.drawString(100, 500, text)
+        scan(canvas, text)
+
+    def shows_red(source):
+        return (255, 0, 0) in {
+            c for _, c in Image.open(io.BytesIO(draw_page(source, 0))).convert("RGB").getcolors(2**24)
+        }
+
+    with pytest.raises(NotShown):
+        draw_page(source_of(tmp_path, scan), 0)
+    assert shows_red(source_of(tmp_path, scan, masker=UNMASKED))
+    assert not shows_red(source_of(tmp_path, with_a_picture))
