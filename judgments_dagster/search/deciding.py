@@ -21,11 +21,11 @@ from judgments_dagster.search.words import asking_terms, terms_in
 _COUNT = 3 * IN_QUESTION + IN_OUTCOME + IN_BODY
 _TAKEN_UP = (_COUNT / (_COUNT + 1)).astype("f4")  # by an issue's use of a term
 _RELIED_ON = 0.8  # the same for a source
-_ASKING, _NAME = 0.25, 1.5  # the weights of a question's mere wording, and of a name from the table of synonyms
+_ASKING, _NAME = 0.25, 1.3  # the weights of a question's mere wording, and of a name from the table of synonyms
 _RAREST = 0.005  # no word weighs more than one that this share of the issues has
 _MOST_WORDS = 8  # the heaviest; a long question goes into particulars that no other case shares
 _ENOUGH = 0.39  # the coverage of the closest issue, below which none decides the question
-_NEAR = 0.57  # of the closest issue's score
+_NEAR = 0.61  # of the closest issue's score
 _CLOSEST, _AS_CLOSE = 8, 0.85
 _LENT_TERMS, _LENT_WEIGHT = 25, 0.35
 
@@ -76,7 +76,7 @@ def _likeness(index: Index, closest: Matches) -> Array:
     for hit in load_hits(index, closest, masked=True):
         entry = entry_of(hit.issue, hit.judgment, UNMASKED)
         counts = Counter(
-            term for _, term in terms_in(entry.question * 2 + entry.outcome + entry.body) if term.isalpha()
+            term for _, term in terms_in(entry.question * 2 + entry.outcome + entry.body) if not term.isdigit()
         )
         counts.update(entry.sources * 2)
         for term in counts.keys() - asking_terms():

@@ -9,10 +9,13 @@ from judgments_dagster.text.typography import plain
 
 _DOT_IN_INITIALS = re.compile(r"\.(?<=\b[^\W\d]\.)(?=[^\W\d]\b)")  # T.A.R.S.U.
 _NUMBER_AND_ENDING = re.compile(r"(?<=[cg])h[ei]$|i?[aeio]$")
-_DERIVED = re.compile(r"(?<=\w{4})(?:ic)?(?:[ai]bil|[aei]r|[ae]nd)?$")  # notific-are, deduc-ibile
+_DERIVED = re.compile(r"(?<=\w{4})(?:ic)?(?:[ai]bil|[aei]r|[ae]nd|azion)?$")  # notific-are, deduc-ibile
 _REPEATED = re.compile(r"(.)\1+")
-_LONG_WORD, _LONGEST_WORD = 6, 40  # letters
-_NAMES = ("tari", "tasi", "aire", "mora")  # their stems are those of other words
+_LONG_TERM, _LONGEST_WORD = 5, 40  # letters
+# Terms of art whose stems are those of everyday words: a "ritenuta" has nothing to do with "ritenere".
+_UNSTEMMED = re.compile(
+    r"(tari|tasi|aire|mora)|(ritenut|rendit|integrativ)[ae]|(giudicat|fond)[oi]|(legittimazion)[ei]"
+)
 _STOP_WORDS = frozenset(
     """a ad agli ai al all alla alle allo anche ancora avendo avere aveva avevano abbia abbiano c che chi ci cio cioe
     circa coi col come con cosi cui d da dagli dai dal dall dalla dalle dallo degli dei del dell della delle dello di
@@ -25,7 +28,7 @@ _STOP_WORDS = frozenset(
     meno""".split()  # noqa: SIM905
 )
 # The wording of a question, as against its subject. A survey hardly asks for these.
-_ASKING = """accertare adeguato affermare ammettere applicare applicazione attivare attribuire bastare basare calcolare
+_ASKING = """adeguato affermare ammettere applicare applicazione attivare attribuire bastare basare calcolare
     caso chiedere comportare concreto condizione configurare conseguenza consentire considerare contribuente corretto
     corte costituire dare decidere determinare dimostrare dire diritto dopo dovuto effettuare effetto emettere entro
     esistere fare fine fiscale fondare giudice giurisprudenza giustificare illegittimo impedire indicare integrare
@@ -34,7 +37,7 @@ _ASKING = """accertare adeguato affermare ammettere applicare applicazione attiv
     prima proporre proposto qualche questione relativo rendere requisito richiedere richiesto ricorrente riguardare
     rilevare rispetto rispondere ritenere scontare sempre senso senza servire soggetto solo soltanto spettare
     succede sufficiente sussistere tema tenuto tramite tributario ufficio valere valido validita validamente verso via
-    mediante mezzo assenza ipotesi cosa art artt articolo comma"""
+    mediante mezzo assenza ipotesi cosa vale chiesto spetta altro tempo modo art artt articolo comma"""
 
 
 def _plain_letter(byte: int) -> str:
@@ -56,12 +59,14 @@ def term_of(word: str) -> str | None:
     """What a plain word is indexed under. One that says nothing of the subject, such as "della", has no term."""
     if word in _STOP_WORDS or not word.isalnum() or len(word) > _LONGEST_WORD:
         return None
-    if len(word) <= 3 or not word.isalpha() or word in _NAMES:
+    if len(word) <= 3 or not word.isalpha():
         return word
-    if len(single := _REPEATED.sub(r"\1", word)) >= _LONG_WORD:
-        word = single  # a doubled letter is the commonest slip, and tells only short words apart: casa, cassa
+    if own := _UNSTEMMED.fullmatch(word):
+        return f"{own[own.lastindex or 0]}_"
     # Snowball takes "artigiano" for a verb, and parts it from its plural. So it is given every word as a plural.
-    return _DERIVED.sub("", stem(_NUMBER_AND_ENDING.sub("i", word)))
+    term = _DERIVED.sub("", stem(_NUMBER_AND_ENDING.sub("i", word)))
+    # A doubled letter is the commonest slip, and tells only short words apart: casa, cassa.
+    return single if len(single := _REPEATED.sub(r"\1", term)) >= _LONG_TERM else term
 
 
 def terms_in(text: str) -> list[tuple[int, str]]:
@@ -71,4 +76,8 @@ def terms_in(text: str) -> list[tuple[int, str]]:
 
 @cache
 def asking_terms() -> frozenset[str]:
-    return frozenset(term for _, term in terms_in(_ASKING))
+    """With the verbs' plurals, which the stems leave apart: "mancano"."""
+    plurals = [
+        word[:-3] + ending for word in _ASKING.split() if word.endswith("re") for ending in ("ano", "ono", "ino")
+    ]
+    return frozenset(term for _, term in terms_in(" ".join([_ASKING, *plurals])))

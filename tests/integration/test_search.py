@@ -12,7 +12,8 @@ from judgments_dagster.stages.catalogue import STAGES
 from tests.support import portal
 
 ISSUE = """<issue id="Q{number}" title="" role="{role}"><text>{text}</text>
-    <issue_outcome in_favour_of="{side}">Così si decide.</issue_outcome><legal_references>{references}</legal_references>
+    <issue_outcome in_favour_of="{side}">Così si decide.</issue_outcome>
+    <legal_references>{references}</legal_references>
     </issue>"""
 BOLLO = "Se la tassa automobilistica si prescriva in tre anni."
 OTHERS = [

@@ -15,6 +15,7 @@ def terms(text):
         ("notifica", "notifiche", "notificazione", "notificato", "notificare", "notiﬁca"),
         ("nullità", "NULLITA'", "nullita\u0300"),
         ("T.A.R.S.U.", "Tarsu", "t.a.r.s.u"),
+        ("cessare", "cessata", "cessazione"),
         ("termine", "terrmine", "ter\xadmine"),
         ("l'avviso", "dell’avviso", "avvisi"),
     ],
@@ -25,7 +26,8 @@ def test_one_term(spellings):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("casa", "cassa"), ("TASI", "tassa"), ("TARI", "tare"), ("portiere", "porta")]
+    ("one", "other"),
+    [("casa", "cassa"), ("TASI", "tassa"), ("TARI", "tare"), ("portiere", "porta"), ("ritenuta", "ritenere")],
 )
 def test_two_terms(one, other):
     assert terms(one) != terms(other)
