@@ -88,6 +88,8 @@ def time_search(corpus):
     _time(corpus, "survey of a question", corpus.survey, questions)
     _time(corpus, "survey of a source", corpus.survey, sources)
     _time(corpus, "a source's use", corpus.source, sources)
+    change = "update judgments set year = 4045 - year where id = (select min(id) from judgments)"
+    _time(corpus, "a change, and the next search", lambda _: (corpus.store.query(change), corpus.search("IVA")), [1, 2])
     _time(corpus, "the most cited", lambda _: corpus.most_cited(), [None])
 
 

@@ -5,6 +5,7 @@ and sources. Those decide the question that come near the closest on both counts
 """
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 import numpy
 
@@ -32,6 +33,8 @@ _LENT_TERMS, _LENT_WEIGHT = 25, 0.35
 
 def deciding_issues(index: Index, request: Request) -> Matches:
     """For a source alone, all that rely on it."""
+    if request.recognised.sources and all(word.term in asking_terms() for word in request.words):
+        request = replace(request, words=[])  # "Come si applica l'art. 21...?"
     allowed = matching(index, request, index.shown)
     if not request.words:
         issues = numpy.flatnonzero(allowed)

@@ -144,7 +144,7 @@ def test_a_survey_and_the_issues_behind_its_numbers(filled):
         assert corpus.survey_issues(question, one.part).total == one.issues == 1
     assert [names(hits) for hits in found.examples.values()] == [["V10_1_2023"], ["V10_3_2024"]]
     assert (found.extractors, corpus.survey(question, year=2024).total.issues) == ({"imported": 5}, 1)
-    assert corpus.survey(OLD).total.issues == 4
+    assert corpus.survey(OLD).total.issues == corpus.survey(f"Come si applica l'{OLD}?").total.issues == 4
     assert corpus.survey("Le criptovalute sono soggette a tassa?").issues == []
     with pytest.raises(JudgmentsError, match="group must be"):
         corpus.survey_issues(question, Part(group="won"))
