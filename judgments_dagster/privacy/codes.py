@@ -1,4 +1,4 @@
-"""Finds tax codes, VAT numbers, IBANs and e-mail addresses, however they are spaced or broken."""
+"""Finds tax codes, VAT numbers, IBANs, number plates and e-mail addresses, however they are spaced or broken."""
 
 import re
 import string
@@ -29,6 +29,9 @@ _VAT = Pattern(rf"[0-9](?<!\d\d)(?=[\d\W]{{10}})(?:{_GAP}\d){{10}}{_ENDS}")
 _VAT_LABEL = Pattern(r"(?i)(?:\bp\.?\s?iva|partita\s+iva|\bp\.\s?i|\bc\.?\s?f|fisc(?:ale)?)\W{0,4}(?:n\W{0,3})?$")
 _COUNTRY = Pattern(r"\bIT[\s.-]?$")
 
+_PLATE_LETTER = "[A-HJ-NPR-TV-Z]"
+_PLATE = Pattern(rf"{_PLATE_LETTER}(?<![\w/-].){_PLATE_LETTER}\d{{3}}{_PLATE_LETTER}{{2}}(?![\w/])")
+
 _BREAK = r"[^\S\n]*\n\s*"
 _MAILBOX = Pattern(
     # The end of the line before belongs to it if it looks like part of an address: "z.", "z.inven", "inven-".
@@ -41,17 +44,22 @@ _DOMAIN = Pattern(
 )
 
 _SHAPES = bytes.maketrans((string.ascii_letters + string.digits).encode(), b"a" * 52 + b"9" * 10)
+_CAPITALS = bytes.maketrans((string.ascii_uppercase + string.digits).encode(), b"A" * 36)
 _SEPARATORS = b" \t\r\n\f.-"
 
 
 def find_codes(text: str) -> Iterator[Span]:
     # The text as "aaa99a", with and without its separators, rules most patterns out at little cost.
-    shape = text.encode("ascii", "ignore").translate(_SHAPES)
+    letters = text.encode("ascii", "ignore")
+    shape = letters.translate(_SHAPES)
     packed = shape.translate(None, _SEPARATORS)
     if b"aaaaaa99a99a" in packed or b"aaaaaa9" in shape:
         yield from (code.span() for code in _GLUED_TAX_CODE.finditer(text))
         yield from _tax_codes(_TAX_CODE_IN_ANY_CASE, text)
-    yield from _tax_codes(_TAX_CODE, text)
+    if b"A" * 16 in letters.translate(_CAPITALS, _SEPARATORS):
+        yield from _tax_codes(_TAX_CODE, text)
+    if b"aa999aa" in shape:
+        yield from (plate.span() for plate in _PLATE.finditer(text))
     if b"aa99a9999999999" in packed:
         yield from (code.span() for code in _ITALIAN_IBAN.finditer(text))
     if b"9" * 10 in packed:

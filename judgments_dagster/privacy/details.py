@@ -1,4 +1,4 @@
-"""Finds birth dates, street addresses, number plates and telephone numbers."""
+"""Finds what a word announces: birth dates, street addresses, telephone numbers, and number plates of any shape."""
 
 from collections.abc import Iterator
 
@@ -38,8 +38,6 @@ _HOME = Pattern(
 _PUBLIC_BODY = Pattern(r"(?:agenzia|ag\.|avvocatura|ministero|direzione|municip|\n\s*(?:comune|provincia|regione))")
 _PRIVATE_PLACE = Pattern(r'resid|abita|studio|immobil|\bsit[oaie]\b|notific|contribuent|ricorrent|\bcontro\b|[;"]')
 
-_PLATE_LETTER = "[A-HJ-NPR-TV-Z]"
-_PLATE = Pattern(rf"{_PLATE_LETTER}(?<![\w/-].){_PLATE_LETTER}\d{{3}}{_PLATE_LETTER}{{2}}(?![\w/])")
 _AFTER_PLATE_LABEL = Pattern(
     r"\b(?:[a-z]{2}[\s.-]{0,2}\d{3}[\s.-]{0,2}[a-z]{2}|(?!il|al|di|da)[a-z]{2}[ -]?[a-z]?\d{5,6})\b"
 )
@@ -56,7 +54,6 @@ _CUE = Pattern(
 
 
 def find_details(text: str, folded: str) -> Iterator[Span]:
-    yield from (plate.span() for plate in _PLATE.finditer(text))
     for cue in _CUE.finditer(" " + folded):
         place = cue.start()
         if cue["birth"] and (birth := _BIRTH.match(folded, place)):

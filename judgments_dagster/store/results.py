@@ -1,6 +1,5 @@
 """Reads filtered issues back, for exports and pages."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -24,7 +23,7 @@ from judgments_dagster.verification.masking import masked_issues, masked_verdict
 if TYPE_CHECKING:
     from judgments_dagster.privacy.page_images import PageSource
 
-_ESCAPE = re.compile(r"\\(?:u00..|[^u])")  # of JSON
+_SPACE_IN_JSON = re.compile(r"\\[nrtf]")
 COLUMNS = f"""j.id, j.name, j.court, j.number, j.year, j.filed_on, {MASKER} as masker,
     (select cast(jsonb_build_object('extractor', e.extractor,
         'issues', coalesce(jsonb_agg(i.data order by i.place), '[]')) as text)
@@ -109,7 +108,7 @@ def _with_outcome(judgments: Iterator[Stored], outcome: str | None) -> Iterator[
 def from_row(row: Row, *, masked: bool) -> StoredIssues:
     extraction = Extraction.model_validate_json(row.extraction)
     issues, masker = main_first(extraction.issues), masker_of(row.masker, masked=masked)
-    if masker.may_change(_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), row.extraction)):
+    if masker.may_change(_SPACE_IN_JSON.sub("\n", row.extraction)):
         issues = masked_issues(issues, masker)
     return StoredIssues(
         id=row.id,
