@@ -113,6 +113,15 @@ class Issue(BaseModel):
         return list(zip(self.facts, found if len(found) == len(self.facts) else [None] * len(self.facts), strict=True))
 
     @property
+    def unsupported_statements(self) -> list[str]:
+        """Those for which the filter found no passage. Before it has run, none is known to be."""
+        if not self.passages:
+            return []
+        reasons = [(reference.reason, reference.reason_passage) for reference in self.references]
+        own = [(self.outcome, self.passages.outcome), (self.reasoning, self.passages.reasoning)]
+        return [words for words, passage in (*own, *self.facts_with_passages, *reasons) if words and not passage]
+
+    @property
     def all_prose(self) -> str:
         reasons = [reference.reason for reference in self.references]
         return "\n".join([self.title, self.text, self.outcome, *self.facts, *reasons, self.reasoning, self.summary])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,6 +10,7 @@ import typer
 from judgments_dagster.cli.output import AsJson, Complaints, print_json, say
 
 if TYPE_CHECKING:
+    from judgments_dagster.issues import Issue
     from judgments_dagster.verification import Verdict
 
 app = typer.Typer()
@@ -32,7 +34,7 @@ def verify(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check the citations of extractions against their judgments, paired by file stem."""
+    """Check the citations and statements of extractions against their judgments, paired by file stem."""
     from judgments_dagster.errors import JudgmentsError
     from judgments_dagster.exchange.verified_files import check_files
     from judgments_dagster.exchange.xml import write_xml
@@ -42,6 +44,7 @@ def verify(
     from judgments_dagster.settings import load_settings
     from judgments_dagster.verification import load_whitelist
     from judgments_dagster.verification.masking import masked_issues, masked_verdicts
+    from judgments_dagster.verification.verdict import count_verdicts
 
     settings, complain, counts = load_settings(), Complaints(), Counter[str]()
     if out and out.resolve() in (
@@ -50,21 +53,26 @@ def verify(
     ):
         raise JudgmentsError(f"--out {out} would overwrite the extractions. Choose another folder.")
     for checked in check_files(judgments, extractions, load_whitelist(whitelist or settings.whitelist), complain):
-        counts.update(verdict.verdict for verdict in checked.verified.verdicts)
+        counts.update(count_verdicts(checked.verified.verdicts))
         masker = find_masker(checked.text, masked=settings.mask_personal_data)
-        _report(checked.name, masked_verdicts(checked.verified.verdicts, masker), as_json=as_json)
+        issues = masked_issues(checked.verified.issues, masker)
+        counts["unsupported"] += sum(len(issue.unsupported_statements) for issue in issues)
+        _report(checked.name, issues, masked_verdicts(checked.verified.verdicts, masker), as_json=as_json)
         if out:
-            issues = masked_issues(checked.verified.issues, masker)
             extraction = Extraction(extractor=checked.claimed.extraction.extractor, issues=issues)
             out.mkdir(parents=True, exist_ok=True)
             xml = write_xml(checked.name, checked.identity, extraction, checked.claimed.dialect)
             write_private(out / f"{checked.name}.xml", xml)
     if not as_json:
         say(f"Citations: {counts['kept']} kept, {counts['repaired']} repaired, {counts['removed']} removed.")
+        if counts["particulars"]:
+            say(f"Dates, amounts and quotations that the judgment does not give: {counts['particulars']}.")
+        if counts["unsupported"]:
+            say(f"Statements with no passage: {counts['unsupported']}.")
     complain.exit()
 
 
-def _report(judgment: str, verdicts: list["Verdict"], *, as_json: bool) -> None:
+def _report(judgment: str, issues: list["Issue"], verdicts: list["Verdict"], *, as_json: bool) -> None:
     if as_json:
         for verdict in verdicts:
             print_json({"judgment": judgment, **verdict.model_dump()})
@@ -74,6 +82,12 @@ def _report(judgment: str, verdicts: list["Verdict"], *, as_json: bool) -> None:
         for v in verdicts
         if v.verdict != "kept"
     ]
+    changed += [
+        f"  {v.cited_by:<8} {v.issue} {v.reference}: {v.text}\n           the court itself does not cite it"
+        for v in verdicts
+        if v.reference and v.cited_by in ("party", "lower_court")
+    ]
+    changed += [f"  no passage for {i.id}: {shorten(words, 100)}" for i in issues for words in i.unsupported_statements]
     if changed:
         say("\n".join([judgment, *dict.fromkeys(changed)]))
 

@@ -1,6 +1,5 @@
 """The stage `filtered_citations`."""
 
-from collections import Counter
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -22,6 +21,7 @@ from judgments_dagster.store.rows import TEXT, Result, Table, Work
 from judgments_dagster.store.scope import Scope
 from judgments_dagster.verification import Verdict, Verified, verify_judgment
 from judgments_dagster.verification.claims import claims_a_principle
+from judgments_dagster.verification.verdict import count_verdicts
 
 _VERDICTS = TypeAdapter(list[Verdict])
 _ISSUES = TypeAdapter(list[Issue])
@@ -105,7 +105,7 @@ def _changes(stored: dict[str, Any], filtered: Issue) -> dict[str, Any]:
 
 
 def _figures(outcome: Side, issues: list[Issue], verdicts: list[Verdict]) -> dict[str, int]:
-    counts = Counter(verdict.verdict for verdict in verdicts)
+    counts = count_verdicts(verdicts)
     favoured = {issue.in_favour_of for issue in issues}
     return {
         "issues": len(issues),

@@ -5,10 +5,24 @@ from sqlalchemy import Connection
 from judgments_dagster.store.database import Store, run
 from judgments_dagster.store.scope import Scope
 from judgments_dagster.verification import Whitelist
+from judgments_dagster.verification.whitelist import NOT_INVOKED, NOT_LISTED, UNLISTED
 
 WHITELIST_EDITED = "+whitelist"  # ends the version of a row that only an edit has outdated
 _AFFECTED = """select extraction_id, judgment_id from principle_claims
     join unnest(cast(:claims as text[]), cast(:bearings as text[])) stale(claim, bearing) using (claim, bearing)"""
+_REWORD = """with settled as (
+        update principle_claims c set bearing = :unlisted from filtered_citations f
+        where c.claim = any(cast(:claims as text[])) and f.extraction_id = c.extraction_id
+            and f.verdicts @> jsonb_build_array(jsonb_build_object('text', c.claim, 'reason', cast(:old as text)))
+        returning c.extraction_id, c.claim
+    )
+    update filtered_citations f set verdicts = (
+        select jsonb_agg(case when v ->> 'reason' = :old and v ->> 'text' = any(s.claims)
+            then v || jsonb_build_object('reason', cast(:new as text)) else v end order by place)
+        from jsonb_array_elements(f.verdicts) with ordinality verdicts(v, place)
+    )
+    from (select extraction_id, array_agg(claim) as claims from settled group by 1) s
+    where f.extraction_id = s.extraction_id"""
 
 
 def has_claims_of_another_whitelist(store: Store, digest: str) -> bool:
@@ -32,6 +46,7 @@ def outdate_affected_verdicts(store: Store, whitelist: Whitelist) -> None:
         # No filter may write meanwhile, or its claims would be noted without having been looked at.
         run(connection, "lock table filtered_citations in share row exclusive mode")
         stale = _stale_claims(connection, whitelist)
+        _reword_unlisted(connection, [claim for claim in stale["claims"] if not whitelist.candidates(claim)])
         run(
             connection,
             f"""update filtered_citations set version = split_part(version, :mark, 1) || :mark
@@ -44,6 +59,14 @@ def outdate_affected_verdicts(store: Store, whitelist: Whitelist) -> None:
             "update principle_claims set whitelist = :digest where whitelist <> :digest",
             digest=whitelist.digest,
         )
+
+
+def _reword_unlisted(connection: Connection, claims: list[str]) -> None:
+    """A principle that leaves the whitelist changes only a verdict's reason where it had been removed anyway.
+
+    That is most of the judgments that claim it, and none of them needs to be read.
+    """
+    run(connection, _REWORD, claims=claims, unlisted=UNLISTED, old=NOT_INVOKED, new=NOT_LISTED)
 
 
 def _stale_claims(connection: Connection, whitelist: Whitelist) -> dict[str, list[str]]:

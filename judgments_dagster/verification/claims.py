@@ -7,6 +7,7 @@ from functools import lru_cache
 from judgments_dagster.citations import Citation, Provision, Source, find_citations
 from judgments_dagster.citations.identify import identify
 from judgments_dagster.citations.resolve import GENERIC_TYPES
+from judgments_dagster.citations.tables import SOURCE_TYPES
 from judgments_dagster.issues import Reference
 from judgments_dagster.verification.acts import judge_act
 from judgments_dagster.verification.decisions import judge_decision
@@ -91,8 +92,9 @@ class ClaimJudge:
             return [finding]
         if others := renumbered(claim, self.evidence, by_name=str(claim.source.number) not in written):
             return [self.mentions.attribute(other) for other in others]
-        if claim.from_context and claim.article and in_prose:
-            # The act was the parser's inference, not the model's word.
+        is_vague = SOURCE_TYPES[claim.source.type].scheme == "nir" and claim.source == Source(claim.source.type)
+        if in_prose and claim.article and (claim.from_context or is_vague):
+            # The act was the parser's inference, or is only "lo stesso d.lgs.".
             return [self._judge_act(replace(claim, source=Source("act")))]
         return [finding]
 

@@ -80,7 +80,7 @@ def _by_issue(verified: Verified) -> dict[str, _Outcome]:
 
 class _Filter:
     def __init__(self, evidence: Evidence, whitelist: Whitelist) -> None:
-        self._evidence, self._whitelist = evidence, whitelist
+        self._evidence = evidence
         self._judge = ClaimJudge(evidence, whitelist)
         self._stated = stated_principles(evidence)
 
@@ -88,7 +88,7 @@ class _Filter:
         standing = {key: outcome for key, before in earlier.items() if (outcome := self._if_it_stands(before))}
         outcomes = [standing.get(issue.id) or self._with_supported_references(issue) for issue in issues]
         on_references = [v for outcome in outcomes for v in outcome.verdicts if v.field == REFERENCES]
-        echoes = Echoes(on_references, self._evidence, self._whitelist)
+        echoes = Echoes(on_references, self._evidence)
         prose_filter = ProseFilter(self._judge, echoes)
         verified = Verified([], [])
         for claimed, outcome in zip(issues, outcomes, strict=True):

@@ -67,7 +67,9 @@ class Aligner:
         for place, keys in enumerate(self._sentences):
             for key in keys:
                 self._holders[key].append(place)
-        self._first_reason, self._ruling = map(self._place, evidence.judgment.sections[1:])
+        self._by_the_court: dict[int, bool] = {}
+        self._sections = [0, *map(self._place, evidence.judgment.sections), len(self._sentences)]
+        self._first_reason = self._place(evidence.judgment.sections.reasons)
 
     def fact(self, statement: str) -> Passage | None:
         return self._find(statement, FACT, set())
@@ -112,14 +114,15 @@ class Aligner:
         return {key: weight / total for key, weight in weights.items()}
 
     def _is_the_courts(self, place: int) -> bool:
-        if place < self._first_reason:
-            return False
-        return self._evidence.speaker_at((self._bounds[place] + self._bounds[place + 1]) // 2) == "court"
+        if place not in self._by_the_court:
+            middle = (self._bounds[place] + self._bounds[place + 1]) // 2
+            self._by_the_court[place] = place >= self._first_reason and self._evidence.speaker_at(middle) == "court"
+        return self._by_the_court[place]
 
     def _grow(self, seed: int, weights: dict[str, float], kind: Kind, hints: set[int]) -> tuple[float, float, int, int]:
         """Its worth, its share, and its first and last sentence. It stays within the seed's section."""
-        edges = (0, self._first_reason, self._ruling, len(self._sentences))
-        floor, ceiling = max(edge for edge in edges if edge <= seed), min(edge for edge in edges if edge > seed)
+        section = bisect_right(self._sections, seed)
+        floor, ceiling = self._sections[section - 1 : section + 1]
         missing = weights.keys() - self._sentences[seed]
         last, missing = self._extend(range(seed, min(seed + 1 + kind.reach, ceiling)), missing, weights, kind)
         if kind is OUTCOME and not _DECIDES.isdisjoint(self._sentences[seed]):
@@ -168,7 +171,7 @@ def _keys(statement: str) -> dict[str, None]:
 def _key(word: bytes) -> str:
     written = word.decode()
     if written.isdigit():
-        return written.lstrip("0")
+        return number if len(number := written.lstrip("0")) > 1 else ""
     if written in _EMPTY or len(written) == 1:
         return ""
     key = stem(written)[:_STEM_LENGTH]

@@ -11,10 +11,10 @@ from judgments_dagster.verification.verdict import MARKER, Finding, Flaw, remove
 from judgments_dagster.verification.wording import spaced
 
 _QUOTED = re.compile(
-    r"""«(.+?)» | “(.+?)[”"] | <<(.+?)>> | (?<!\w)"(?!\s)(.+?)["”]
-    | (?<![\w.])['‘](?=[^\W\d])((?:[^'’]|['’](?=\w))+?)['’](?!\w)  # an apostrophe inside is followed by a letter
+    r"""«([^«»]+)» | “([^“”"]+)[”"] | <<([^<>]+)>> | (?<!\w)"(?!\s)([^"”]+)["”]
+    | (?<![\w.])['‘](?=[^\W\d])((?:[^'’]|['’](?=\w)){1,150}?)['’](?!\w)  # short, since a scan leaves stray apostrophes
     """,
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE,
 )
 # Where a quotation skips: an ellipsis, an insertion, a masked name, or a new sentence.
 _GAP = re.compile(rf"{re.escape(MARKER)}|\[[^\[\]]*\]|\.{{2,}}|…|\*{{3,}}|\(omissis\)|(?<=\w{{4}})[.;]\s+(?=[A-ZÈ])")

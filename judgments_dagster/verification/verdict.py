@@ -1,6 +1,7 @@
 """What the filter concludes about one citation, date, amount or quotation."""
 
-from typing import Literal, NamedTuple, Self
+from collections import Counter
+from typing import Literal, NamedTuple, Self, get_args
 
 from pydantic import BaseModel
 
@@ -13,6 +14,7 @@ MARKER = "[citazione rimossa]"  # stands in prose for what the judgment does not
 
 Outcome = Literal["kept", "repaired", "removed"]
 Particular = Literal["date", "amount", "quotation"]
+_PARTICULARS = get_args(Particular)
 
 
 class Finding(NamedTuple):
@@ -91,3 +93,8 @@ class Verdict(BaseModel):
             end=finding.end,
             cited_by=finding.cited_by,
         )
+
+
+def count_verdicts(verdicts: list[Verdict]) -> Counter[str]:
+    """Citations by their verdict. Dates, amounts and quotations have a verdict only if unsupported, and count apart."""
+    return Counter("particulars" if verdict.type in _PARTICULARS else verdict.verdict for verdict in verdicts)

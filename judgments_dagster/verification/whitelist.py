@@ -17,6 +17,7 @@ from judgments_dagster.verification.wording import Stems, phrase_pattern, stems
 
 BUILT_IN = Path(str(files(__package__) / "principles.json"))
 UNLISTED = digest(repr([]))  # the bearing of a claim that names no listed principle
+NOT_LISTED, NOT_INVOKED = "not on the whitelist of principles", "the judgment does not invoke this principle"
 MAX_BYTES = 10 * 2**20
 _REMEMBERED = 8192  # claims; a corpus makes the same ones again and again
 # How judges invoke a principle without naming it. These hold for whichever whitelist has that principle.
@@ -72,7 +73,7 @@ class Whitelist:
 
     def judge(self, claim: str, evidence: Evidence) -> Finding:
         if not (candidates := self.candidates(claim)):
-            return removed("not on the whitelist of principles")
+            return removed(NOT_LISTED)
         for principle in candidates:
             spans = (
                 found.span()
@@ -82,7 +83,7 @@ class Whitelist:
             )
             if span := evidence.preferring_the_courts(spans):
                 return Finding("kept", "on the whitelist, and the judgment invokes it", principle.name, None, *span)
-        return removed("the judgment does not invoke this principle")
+        return removed(NOT_INVOKED)
 
 
 def load_whitelist(path: Path | None = None) -> Whitelist:
