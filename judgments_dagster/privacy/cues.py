@@ -48,7 +48,7 @@ def has_academic_title(before: str) -> bool:
 
 
 def introduction(before: str) -> str | None:
-    """ "title", "role" or None, from the word before a name."""
+    """What the word before a name is: "title", "role" or None."""
     word = _LAST_WORD.split(_INITIALS_OR_PARTICLE.sub("", before[-40:]))[-1]
     kind = _kinds().get(word.rstrip(_PUNCTUATION))
     # After "il contribuente." a new sentence starts.
@@ -79,18 +79,18 @@ _ACTS_AS_A_PARTY = Pattern(
 )
 _ARTICLE_OF_A_FIRM = Pattern(r"(?:\b(?:la|della|alla|dalla|societa|soc\.|ditta)|l')$")
 FIRM = Pattern(
-    r"[, ]*(?:s\.? ?(?:r\.? ?l|p\.? ?a|n\.? ?c|a\.? ?s|c\.? ?(?:a\.? ?)?r\.? ?l|c\.? ?p\.? ?a)"
+    r"[, ]*(?:s\.? ?(?:r\.? ?l|p\.? ?a|n\.? ?c|a\.? ?s|c\.? ?(?:a\.? ?)?r\.? ?l|c\.? ?p\.? ?a)s?\b"
     r"|soc(?:\.|ieta)|coop|onlus|ltd"
-    r"|gmbh|b\.?v|s\.a|group|holding|costruzioni|immobiliare|servi[cz]|in persona d|in liquidazione|con sede)"
+    r"|gmbh|b\.?v\b|s\.a\b|group|holding|costruzioni|immobiliare|servi(?:ce|zi)|in persona d|in liquidazione|con sede)"
 )
 
 _OFFICE = r"presidente|consiglier[ea]|relat(?:ore|rice)|giudice|estensore|cons\.|rel\.|est\.|pres\."
 _JUDGE_BEFORE = Pattern(
-    rf"\b(?:{_OFFICE}|(?:procurat\w+|proc\.) gen(?:erale|\.)|p\.[mg]\.|pubblico ministero|dello stato|magistrat[oi]"
+    rf"\b(?:{_OFFICE}|(?:procurat\w+|proc\.) gen(?:erale|\.)|p\.[mg]\.|pubblico ministero|avvocat[oia] dello stato|magistrat[oi]"
     r"|cancelliere|segretario)(?: titolare| monocratico| unico| ausiliario| aggiunto| on\.| f\.f\.)?"
-    r"(?:[ ,:(-]|dott\w*\.?|dr\.?|\bssa|avv\.|prof\.)*$"
+    r"(?!, (?!dott|dr|avv|prof))(?:[ ,:(-]|dott\w*\.?|dr\.?|\bssa|avv\.|prof\.)*$"
 )
-_JUDGE_AFTER = Pattern(rf"[-,( ]*(?:{_OFFICE})(?! del(?:la|l'| c))")
+_JUDGE_AFTER = Pattern(rf"[-,( ]*(?:{_OFFICE})(?! del(?:la|l'| c)| di (?!sez))")
 
 # "Comune di", "Tribunale di", "con sede in", "via"
 _PLACE_OR_THING = Pattern(

@@ -35,7 +35,7 @@ class Mentions:
         self._known = vocabulary()
         self._persons = [tuple(map(str.lower, person)) for person in persons]
         self._common_words = {word.lower() for person in persons for word in person if not word.islower()}
-        bearers = defaultdict(set)
+        bearers = defaultdict[str, set[int]](set)
         for number, person in enumerate(self._persons):
             for word in set(person) - self._known.particles:
                 bearers[word].add(number)
@@ -116,7 +116,9 @@ class Mentions:
         introduction = cues.introduction(before)
         if mention.is_doubtful and not introduction:
             return False
-        if cues.is_judge(words_before(folded, _start_of_name(text, mention.start)), folded, mention.end):
+        is_after_a_clause = before.endswith(" giudice")  # "secondo il giudice Neri doveva pagare"
+        before_name = words_before(folded, _start_of_name(text, mention.start))
+        if not is_after_a_clause and cues.is_judge(before_name, folded, mention.end):
             return False
         if introduction == "title":
             return True

@@ -8,8 +8,8 @@ from itertools import groupby
 
 import pdfplumber
 from pdfplumber.page import Page
-from pdfplumber.utils.geometry import crop_to_bbox, obj_to_bbox, objects_to_bbox
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
+from pdfplumber.utils.geometry import crop_to_bbox, obj_to_bbox, objects_to_bbox
 
 from judgments_dagster.documents.files import read_bytes
 from judgments_dagster.documents.formats import unwrapped

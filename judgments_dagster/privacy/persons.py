@@ -33,15 +33,15 @@ _USES_OF_A_WORD = 3  # in lower case; fewer may be a name carelessly typed
 def find_persons(text: str, folded: str) -> list[Person]:
     """In the order of their first mention, each by the fullest form of the name."""
     cover = _list_of_parties(folded)
-    found: dict[Person, None] = {}
+    found: dict[Person, bool] = {}  # whether it is surely no judge's
     judges: set[frozenset[str]] = set()  # their names, and each part of those
     last_end, last_was_judge = -1000, False
     for name in find_candidates(text, folded, cover):
         is_next = name.start - last_end < 100 and bool(_NEXT_IN_LIST.match(folded, last_end, name.start))
         before, after = words_before(folded, name.start), words_after(folded, name.end)
         is_party = name.start in cover and bool(_ENTRY_STARTS.search(folded, name.start - 100, name.start))
-        is_a_colleague = is_next and last_was_judge and not is_party and not cues.introduction(before)
-        if is_a_colleague or _is_judge(name, before, folded, set() if name.start in cover else judges):
+        is_a_colleague = is_next and last_was_judge and not cues.introduction(before)
+        if name.start not in cover and (is_a_colleague or _is_judge(name, before, folded, judges)):
             judges.update(
                 frozenset(part) for size in range(len(name.words)) for part in combinations(name.words, size + 1)
             )
@@ -52,10 +52,10 @@ def find_persons(text: str, folded: str) -> list[Person]:
             is_next and _shares_a_title(name.words, before, after)
         )
         if is_private and not _opens_a_sentence(name, before, text):
-            found[name.words] = None
+            found[name.words] = found.get(name.words) or name.start in cover or cues.is_private_title(before)
             last_end, last_was_judge = name.end, False
     # A judge is named again without the office. A surname alone may be a party's as well.
-    private = [name for name in found if len(name) == 1 or frozenset(name) not in judges]
+    private = [name for name, is_sure in found.items() if is_sure or len(name) == 1 or frozenset(name) not in judges]
     return [
         tuple(word.capitalize() if _is_a_common_word(word, text) else word for word in person)
         for person in merged(private)

@@ -37,6 +37,8 @@ FATTI DI CAUSA
             "Avverso la sentenza Costa ricorre, e l'appello di Ferrara",
             "Avverso la sentenza [B] ricorre, e l'appello di [D]",
         ),
+        ("Per il giudice Brambati erra; per il giudice, Costa no", "Per il giudice [A] erra; per il giudice, [B] no"),
+        ("Secondo il giudice Ettore Brambati erra", "Secondo il giudice [A] erra"),
         ("dal Consigliere Ettore Vinciguerra e dal Presidente Anna Brambati", None),
     ],
 )
@@ -65,6 +67,8 @@ def test_later_mentions_in_the_text_and_in_prose(written, shown):
         "proposto da: {D’ALESSIO Vinicio} contro",
         "Ricorre il sig. G.B. {Zanolla}, giudice di pace.",
         "Notificato a {Zanolla Iside}, madre del ricorrente.",
+        "Il socio {Zanolla} spartiva gli utili.",
+        "proposto da ALFA SRL, in persona del presidente {Mario Zanolla}, contro",
         "Poi {Zanolla Iside} impugnava l'avviso.",
         "Il sig. {Aldo Prezzo} contesta il prezzo e i prezzi.",
     ],

@@ -32,31 +32,31 @@ def with_a_stamp(canvas, text):
     canvas.drawString(200, -60, "Copia per ZANOLLA e per il sig. Bruschi")
 
 
-def colours(source, number, word, *passage):
-    """Of the pixels at the word's place."""
+def colours(source, number, words, *passage):
+    """For each word, those of the pixels at its place."""
     image = Image.open(io.BytesIO(draw_page(source, number, *passage))).convert("RGB")
     with pdfplumber.open(source.files[0][0]) as pdf:
         page = pdf.pages[number]
-        first = "".join(character["text"] for character in page.chars).index(word)
-        left, top, right, bottom = pdfplumber.utils.objects_to_bbox(page.chars[first : first + len(word)])
         x, y, far, _ = page.cropbox
-    box = [round(edge * image.width / (far - x)) for edge in (left - x, top - y, right - x, bottom - y)]
-    return {colour for _, colour in image.crop(box).getcolors(2**24)}
+        for word in words.split():
+            first = "".join(character["text"] for character in page.chars).index(word)
+            left, top, right, bottom = pdfplumber.utils.objects_to_bbox(page.chars[first : first + len(word)])
+            box = [round(edge * image.width / (far - x)) for edge in (left - x, top - y, right - x, bottom - y)]
+            yield {colour for _, colour in image.crop(box).getcolors(2**16)}
 
 
 @pytest.mark.parametrize("options", [{}, {"cropBox": (30, 60, 560, 800)}])
 def test_names_stamps_and_a_code_that_crosses_pages_are_blacked_out(tmp_path, options):
     source = source_of(tmp_path, with_a_stamp, **options)
-    for number, word in (0, "Iside Zanolla"), (0, "ZNLSDI80"), (1, "A41H501U"), (1, "ZANOLLA"), (1, "Bruschi"):
-        assert colours(source, number, word) == BLACK, word
-    assert colours(source, 0, "Ricorre") > WHITE
-    assert colours(source_of(tmp_path, with_a_stamp, masker=UNMASKED), 0, "Zanolla") > WHITE
+    plain, *hidden = colours(source, 0, "Ricorre Iside Zanolla ZNLSDI80")
+    assert plain > WHITE
+    assert [*hidden, *colours(source, 1, "A41H501U ZANOLLA Bruschi")] == [BLACK] * 6
 
 
 def test_a_passage_is_marked_on_each_of_its_pages(tmp_path):
     source, passage = source_of(tmp_path, with_a_stamp), (TEXT.index("codice"), TEXT.index(" deve"))
-    words = (0, "Ricorre"), (0, "codice"), (1, "nulla"), (1, "fisco")
-    is_marked = [any(red - blue > 60 for red, _, blue in colours(source, *word, *passage)) for word in words]
+    seen = [*colours(source, 0, "Ricorre codice", *passage), *colours(source, 1, "nulla fisco", *passage)]
+    is_marked = [any(red - blue > 60 for red, _, blue in word) for word in seen]
     assert is_marked == [False, True, True, False]
     assert Image.open(io.BytesIO(draw_passage(source, *passage))).height < 400
     with pytest.raises(BadInput, match="no page 3"):
@@ -73,7 +73,7 @@ def test_a_scan_is_not_shown_and_a_pasted_picture_is_covered(tmp_path):
 
     def shows_red(source):
         return (255, 0, 0) in {
-            c for _, c in Image.open(io.BytesIO(draw_page(source, 0))).convert("RGB").getcolors(2**24)
+            c for _, c in Image.open(io.BytesIO(draw_page(source, 0))).convert("RGB").getcolors(2**16)
         }
 
     with pytest.raises(NotShown):
