@@ -86,9 +86,10 @@ FIRM = Pattern(
 
 _OFFICE = r"presidente|consiglier[ea]|relat(?:ore|rice)|giudice|estensore|cons\.|rel\.|est\.|pres\."
 _JUDGE_BEFORE = Pattern(
-    rf"\b(?:{_OFFICE}|(?:procurat\w+|proc\.) gen(?:erale|\.)|p\.[mg]\.|pubblico ministero|avvocat[oia] dello stato|magistrat[oi]"
-    r"|cancelliere|segretario)(?: titolare| monocratico| unico| ausiliario| aggiunto| on\.| f\.f\.)?"
-    r"(?!, (?!dott|dr|avv|prof))(?:[ ,:(-]|dott\w*\.?|dr\.?|\bssa|avv\.|prof\.)*$"
+    rf"\b(?:{_OFFICE}|(?:procurat\w+|proc\.) gen(?:erale|\.)|p\.[mg]\.|pubblico ministero"
+    r"|avvocat[oia] dello stato|magistrat[oi]|cancelliere|segretario)"
+    r"(?: titolare| monocratico| unico| ausiliario| aggiunto| on\.| f\.f\.)?"
+    r"(?!,(?! (?:dott|dr|avv|prof)))(?:[ ,:(-]|dott\w*\.?|dr\.?|\bssa|avv\.|prof\.)*$"
 )
 _JUDGE_AFTER = Pattern(rf"[-,( ]*(?:{_OFFICE})(?! del(?:la|l'| c)| di (?!sez))")
 

@@ -39,9 +39,9 @@ class Mentions:
         for number, person in enumerate(self._persons):
             for word in set(person) - self._known.particles:
                 bearers[word].add(number)
-        self._bearers = {word: frozenset(numbers) for word, numbers in bearers.items()}
+        self._bearers: dict[str, frozenset[int]] = {word: frozenset(numbers) for word, numbers in bearers.items()}
         self._beginnings = {word[:length] for word in bearers for length in range(1, len(word))}
-        self._by_end = defaultdict[str, list[str]](list)
+        self._by_end: defaultdict[str, list[str]] = defaultdict(list)
         for word in bearers:
             for end in ends_of(word):
                 self._by_end[end].append(word)
