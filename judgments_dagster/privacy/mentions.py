@@ -87,7 +87,7 @@ class Mentions:
         if written in self._known.never_names:
             return None
         first, last = ends_of(written)
-        for name in (*self._by_end.get(first, ()), *self._by_end.get(last, ())):
+        for name in self._by_end.get(first, []) + self._by_end.get(last, []):
             if is_slip(written, name) and not any(written in words for words in self._known):
                 return name
         return None
