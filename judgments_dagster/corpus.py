@@ -19,13 +19,17 @@ from judgments_dagster.store.filters import FilterOptions, checked_filters
 
 if TYPE_CHECKING:
     from judgments_dagster.operations.batches import ExportedRequests, ImportedReplies
+    from judgments_dagster.operations.drafts import CheckedDraft
     from judgments_dagster.operations.estimate import Estimate
     from judgments_dagster.operations.exports import Format
+    from judgments_dagster.operations.overview import FilterChoices, Overview
     from judgments_dagster.operations.status import Status
     from judgments_dagster.operations.summary import RunSummary
+    from judgments_dagster.privacy.page_images import PageSource
     from judgments_dagster.search.sources import CitedSource
     from judgments_dagster.stages.run import Progress
     from judgments_dagster.store.batches import Out
+    from judgments_dagster.store.fates import Fate
 
 AnyPath = str | PathLike[str]
 Paths = AnyPath | Iterable[AnyPath]
@@ -225,6 +229,39 @@ class Corpus:
             f"There is no judgment named {name}" + (f" with issues by {extractor}." if extractor else ".")
         )
 
+    def fates(self, names: str | Iterable[str]) -> dict[str, Fate | None]:
+        """What became of those that are stored. None is no review in this corpus, which does not mean final."""
+        from judgments_dagster.store.standings import standings
+
+        return standings(self.store, _names(names))
+
+    def related(self, name: str) -> list[Row]:
+        """The stored decisions that a judgment reviews, is reviewed by or is cited by: `relation` and `judgment`."""
+        return list(network.related_judgments(self.store, name))
+
+    def page_source(self, judgment: results.StoredJudgment) -> PageSource:
+        """What `privacy.page_images` draws its PDF's pages from. The text in it is not masked."""
+        return results.page_source(self.store, judgment)
+
+    def check_draft(self, name: str, draft: str) -> CheckedDraft:
+        """Holds the citations, dates, amounts and quotations of a text against a stored judgment."""
+        from judgments_dagster.operations.drafts import check_draft
+        from judgments_dagster.verification import load_whitelist
+
+        return check_draft(self.judgment(name), draft, load_whitelist(self.settings.whitelist))
+
+    def overview(self) -> Overview:
+        """Totals, and who won by year and by degree."""
+        from judgments_dagster.operations.overview import corpus_overview
+
+        return corpus_overview(self.store, masked=self._masked)
+
+    def filter_choices(self) -> FilterChoices:
+        """The values of each filter that some issue has."""
+        from judgments_dagster.operations.overview import filter_choices
+
+        return filter_choices(self.store)
+
     def judgments(self, **filters: Unpack[FilterOptions]) -> Iterator[results.StoredJudgment]:
         """Streams the judgments in the order of their names."""
         yield from results.stored_judgments(self.store, checked_filters(self.store, filters), masked=self._masked)
@@ -275,13 +312,29 @@ class Corpus:
         return relying_issues(self.store, citation, chosen, part, limit, offset, masked=self._masked)
 
     def export(
-        self, file_format: Format, path: AnyPath, *, italian: bool = False, **filters: Unpack[FilterOptions]
+        self,
+        file_format: Format,
+        path: AnyPath,
+        *,
+        italian: bool = False,
+        with_text: bool = False,
+        with_removed: bool = False,
+        **filters: Unpack[FilterOptions],
     ) -> dict[str, int]:
         """Writes a folder, or for GraphML a file. Counts the files, each split's issues, or the nodes and edges."""
         from judgments_dagster.operations.exports import export
 
         chosen = checked_filters(self.store, filters)
-        return export(self.store, self.settings, file_format, _path(path), chosen, italian=italian)
+        return export(
+            self.store,
+            self.settings,
+            file_format,
+            _path(path),
+            chosen,
+            italian=italian,
+            with_text=with_text,
+            with_removed=with_removed,
+        )
 
     # Removing
 

@@ -14,6 +14,7 @@ def application() -> "typer.Typer":
     import typer
 
     from judgments_dagster.cli import (
+        assistant,
         backup,
         batch,
         documents,
@@ -38,7 +39,7 @@ def application() -> "typer.Typer":
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for module in (runs, model, status, servers, serve, documents, verify, search, remove, backup):
+    for module in (runs, model, status, servers, serve, assistant, documents, verify, search, remove, backup):
         app.add_typer(module.app)
     for name, module in {"export": export, "network": network, "batch": batch, "evaluate": evaluate}.items():
         app.add_typer(module.app, name=name, no_args_is_help=True)

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Write the filtered issues to files.")
 Folder = Annotated[Path, typer.Argument(metavar="DIR", show_default=False)]
+WithText = Annotated[
+    bool, typer.Option("--with-text", help="Add the judgment's masked text, into which offsets point.")
+]
+WithRemoved = Annotated[bool, typer.Option("--with-removed", help="Add the removed references, as negative examples.")]
 _DATASETS: dict["Format", str] = {"jsonl": "JSON Lines", "csv": "CSV", "parquet": "Parquet"}
 
 
@@ -33,9 +37,9 @@ def xml(
 
 def _dataset_command(file_format: "Format") -> Callable[..., None]:
     @with_filters
-    def export(folder: Folder, **filters: Any) -> None:
+    def export(folder: Folder, with_text: WithText = False, with_removed: WithRemoved = False, **filters: Any) -> None:
         with open_corpus() as corpus:
-            counts = corpus.export(file_format, folder, **filters)
+            counts = corpus.export(file_format, folder, with_text=with_text, with_removed=with_removed, **filters)
         say(
             f"Wrote {sum(counts.values()):,} issues in {folder}: "
             + (", ".join(f"{count:,} {split}" for split, count in sorted(counts.items())) or "none match")

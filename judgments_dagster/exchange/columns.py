@@ -38,8 +38,13 @@ def dataset_columns(*, with_text: bool, with_removed: bool) -> Columns:
     return _ALWAYS | removed | (_strings(TEXT) if with_text else {})
 
 
-def flattened(columns: Columns, with_gaps: set[str]) -> Columns:
-    """As a CSV file is read: nested values are JSON, and pandas has no whole numbers for a column with gaps."""
+def as_read(columns: Columns, file_format: str, with_gaps: set[str]) -> Columns:
+    """The types that a reader can give. `with_gaps` are the columns of whole numbers that have a null."""
+    if file_format == "jsonl":  # Arrow reads a day as a time, and as a string that would gain "00:00:00"
+        return columns | {"filed_on": "date32"}
+    if file_format == "parquet":
+        return columns
+    # In CSV nested values are JSON, and pandas has no null among whole numbers.
     return {
         name: "float64" if name in with_gaps else type_ if isinstance(type_, str) else "string"
         for name, type_ in columns.items()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from judgments_dagster.runtime.private_files import private
 from judgments_dagster.text.printable import UNPRINTABLE
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
@@ -17,6 +18,11 @@ _ATTRIBUTES = {
         "year": "int",
         "in_favour_of": "string",
         "issues": "int",
+        "role": "string",
+        "decision": "string",
+        "section": "string",
+        "fate": "string",
+        "is_overturned": "boolean",
     },
     "edge": {"relation": "string", "reason": "string"},
 }
@@ -35,7 +41,7 @@ class Edge(NamedTuple):
 
 def write_graphml(path: Path, elements: Iterable[Node | Edge]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file, etree.xmlfile(file, encoding="utf-8") as xml:
+    with open(path, "wb", opener=private) as file, etree.xmlfile(file, encoding="utf-8") as xml:
         xml.write_declaration()
         with xml.element("graphml", xmlns=_NAMESPACE):
             for owner, attributes in _ATTRIBUTES.items():
@@ -52,5 +58,6 @@ def write_graphml(path: Path, elements: Iterable[Node | Edge]) -> None:
                     )
                     for name, value in item.attributes.items():
                         if value is not None:
-                            etree.SubElement(element, "data", key=name).text = UNPRINTABLE.sub(" ", str(value))
+                            written = str(value).lower() if isinstance(value, bool) else str(value)
+                            etree.SubElement(element, "data", key=name).text = UNPRINTABLE.sub(" ", written)
                     xml.write(element, "\n")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.exchange.columns import REMOVED, TEXT, dataset_columns
 from judgments_dagster.exchange.datasets import Row, issue_rows, write_dataset
 from judgments_dagster.exchange.graphml import Edge, Node, write_graphml
 from judgments_dagster.exchange.xml import ENGLISH, ITALIAN, Dialect, write_xml
@@ -14,32 +15,46 @@ from judgments_dagster.extraction.model import prompts_version
 from judgments_dagster.extraction.prompts import built_in_prompts
 from judgments_dagster.issues import IMPORTED, RULES
 from judgments_dagster.network import queries as network
-from judgments_dagster.privacy import mask
+from judgments_dagster.runtime.private_files import write_private
 from judgments_dagster.runtime.workers import batched
 from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
-from judgments_dagster.store.results import TABLES, stored_issues
+from judgments_dagster.store.results import TABLES, StoredIssues, StoredJudgment, stored_issues, stored_judgments
 from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.store.splits import assign_splits, splits_of
 from judgments_dagster.verification import load_whitelist
+from judgments_dagster.verification.filter import REFERENCES
 
 Format = Literal["xml", "jsonl", "csv", "parquet", "graphml"]
+_BATCH = 200
 
 
 def export(
-    store: Store, settings: Settings, file_format: Format, path: Path, filters: Filters, *, italian: bool
+    store: Store,
+    settings: Settings,
+    file_format: Format,
+    path: Path,
+    filters: Filters,
+    *,
+    italian: bool,
+    with_text: bool = False,
+    with_removed: bool = False,
 ) -> dict[str, int]:
     if file_format not in get_args(Format):
         raise JudgmentsError(f"The format must be one of {', '.join(get_args(Format))}, not {file_format}")
+    if (with_text or with_removed) and file_format in ("xml", "graphml"):
+        raise JudgmentsError("Only a dataset can carry the text or the removed references")
     if file_format == "xml":
         dialect = ITALIAN if italian else ENGLISH
         return {"files": export_xml(store, path, filters, dialect=dialect, masked=settings.mask_personal_data)}
     if italian:
         raise JudgmentsError("Only XML has an Italian form")
     if file_format == "graphml":
-        return export_graph(store, graph_file(path), filters)
-    return dict(export_dataset(store, settings, path, file_format, filters))
+        return export_graph(store, graph_file(path), filters, masked=settings.mask_personal_data)
+    return dict(
+        export_dataset(store, settings, path, file_format, filters, with_text=with_text, with_removed=with_removed)
+    )
 
 
 def export_xml(
@@ -48,28 +63,61 @@ def export_xml(
     folder.mkdir(parents=True, exist_ok=True)
     count = 0
     for stored in stored_issues(store, filters, scope, masked=masked):
-        (folder / f"{stored.name}.xml").write_bytes(write_xml(stored.name, stored.identity, stored.extraction, dialect))
+        write_private(
+            folder / f"{stored.name}.xml", write_xml(stored.name, stored.identity, stored.extraction, dialect)
+        )
         count += 1
     return count
 
 
-def export_dataset(store: Store, settings: Settings, folder: Path, file_format: str, filters: Filters) -> Counter[str]:
+def export_dataset(
+    store: Store,
+    settings: Settings,
+    folder: Path,
+    file_format: str,
+    filters: Filters,
+    *,
+    with_text: bool,
+    with_removed: bool,
+) -> Counter[str]:
     assign_splits(store)
+    read = stored_judgments if with_text or with_removed else stored_issues
 
     def rows() -> Iterator[tuple[str, Row]]:
-        judgments = stored_issues(store, filters, masked=settings.mask_personal_data)
-        for batch in batched(judgments, 500):
+        judgments: Iterator[StoredIssues] = read(store, filters, masked=settings.mask_personal_data)
+        for batch in batched(judgments, _BATCH):
             splits = splits_of(store, [stored.id for stored in batch])
             # One taken in since the export began has no split yet.
-            for stored in filter(lambda stored: stored.id in splits, batch):
-                yield from (
-                    (splits[stored.id], row)
-                    for row in issue_rows(
-                        stored.name, stored.identity, stored.extractor, stored.issues, stored.metadata
-                    )
-                )
+            yield from ((splits[stored.id], row) for stored in batch if stored.id in splits for row in _rows(stored))
 
-    return write_dataset(folder, file_format, rows(), _provenance(store, settings, filters))
+    columns = dataset_columns(with_text=with_text, with_removed=with_removed)
+    return write_dataset(folder, file_format, columns, rows(), _provenance(store, settings, filters))
+
+
+def _rows(stored: StoredIssues) -> Iterator[Row]:
+    of_judgment = {
+        **stored.metadata,
+        **_standing(stored),
+        "degree": stored.identity.degree,
+        "kind": stored.kind,
+        "section": stored.section,
+        "reviewed_by": stored.fate and stored.fate.reviewed_by,
+        "from_earlier_version": stored.from_earlier_version,
+    }
+    for row in issue_rows(stored.name, stored.identity, stored.extractor, stored.issues, of_judgment):
+        if isinstance(stored, StoredJudgment):
+            row[TEXT] = stored.text
+            row[REMOVED] = [
+                {"id": own.reference, "type": own.type, "ref": own.text, "urn": own.id, "why": own.reason}
+                for own in stored.verdicts
+                if (own.issue, own.field, own.verdict) == (row["issue"], REFERENCES, "removed")
+            ]
+        yield row
+
+
+def _standing(stored: StoredIssues) -> Row:
+    fate = stored.fate
+    return {"fate": fate and fate.fate, "is_overturned": bool(fate and fate.is_overturned)}
 
 
 def _provenance(store: Store, settings: Settings, filters: Filters) -> dict[str, str]:
@@ -94,8 +142,8 @@ def _provenance(store: Store, settings: Settings, filters: Filters) -> dict[str,
         "whitelist": f"{name}: {len(whitelist.principles)} principles, digest `{whitelist.digest}`."
         + (f" Some verdicts were made with another: {', '.join(sorted(judged_by))}." if judged_by else ""),
         "filters": ", ".join(f"{name} {value}" for name, value in filters._asdict().items() if value) or "None",
-        "masking": "Tax codes, VAT numbers, IBANs and e-mail addresses are "
-        f"{'' if settings.mask_personal_data else 'not '}masked.",
+        "masking": "Private persons' names, their codes, addresses, birth dates and number plates are "
+        + ("masked. Detection is by rules, and can miss a name." if settings.mask_personal_data else "not masked."),
     }
 
 
@@ -103,11 +151,11 @@ def graph_file(path: Path) -> Path:
     return path / "citations.graphml" if path.is_dir() or not path.suffix else path
 
 
-def export_graph(store: Store, path: Path, filters: Filters) -> dict[str, int]:
+def export_graph(store: Store, path: Path, filters: Filters, *, masked: bool) -> dict[str, int]:
     counts = {"nodes": 0, "edges": 0}
 
     def counted() -> Iterator[Node | Edge]:
-        for element in _graph(store, filters):
+        for element in _graph(store, filters, masked=masked):
             counts["nodes" if isinstance(element, Node) else "edges"] += 1
             yield element
 
@@ -115,27 +163,28 @@ def export_graph(store: Store, path: Path, filters: Filters) -> dict[str, int]:
     return counts
 
 
-def _graph(store: Store, filters: Filters) -> Iterator[Node | Edge]:
+def _graph(store: Store, filters: Filters, *, masked: bool) -> Iterator[Node | Edge]:
     judgments = set()
-    for stored in stored_issues(store, filters, masked=True):
+    for stored in stored_issues(store, filters, masked=masked):
         judgments.add(stored.name)
-        place = {"court": stored.identity.court, "year": stored.identity.year}
-        yield Node(stored.name, {"label": stored.name, "kind": "judgment", **place})
+        place = {"court": stored.identity.court, "year": stored.identity.year, **_standing(stored)}
+        yield Node(
+            stored.name,
+            {"label": stored.name, "kind": "judgment", "decision": stored.kind, "section": stored.section, **place},
+        )
         for issue in stored.issues:
             yield Node(
                 f"{stored.name}#{issue.id}",
-                {"label": issue.text, "kind": "issue", "in_favour_of": issue.in_favour_of, **place},
+                {"label": issue.text, "kind": "issue", "in_favour_of": issue.in_favour_of, "role": issue.role, **place},
             )
             yield Edge(stored.name, f"{stored.name}#{issue.id}", {"relation": "decides"})
     for source in network.graph_sources(store, filters):
         yield Node(source.source, {"label": source.label, "kind": source.type, "issues": source.issues})
         if source.cited_judgment in judgments:
             yield Edge(source.source, source.cited_judgment, {"relation": "is"})
-    for edge in network.graph_edges(store, filters):
+    for edge in network.graph_edges(store, filters, masked=masked):
         if edge.name in judgments:
-            yield Edge(
-                f"{edge.name}#{edge.issue}", edge.source, {"relation": "cites", "reason": mask(edge.reason or "")}
-            )
+            yield Edge(f"{edge.name}#{edge.issue}", edge.source, {"relation": "cites", "reason": edge.reason})
     for appeal in network.graph_appeals(store):
         if {appeal.appeal, appeal.reviewed} <= judgments:
             yield Edge(appeal.appeal, appeal.reviewed, {"relation": "reviews"})

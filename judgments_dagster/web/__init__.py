@@ -1,1 +1,1 @@
-"""The reading room: a read-only site, rendered on the server."""
+"""The reading room, its JSON twin and the MCP server: three ways to read the same views of a corpus."""

@@ -1,61 +1,39 @@
-"""The reading room's pages."""
+"""The reading room's routes: its pages, their JSON twins, page images and Word files."""
 
-import math
-import time
-from bisect import bisect_right
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.resources import files
-from typing import Any
-from urllib.parse import urlencode
+from typing import Any, TypeVar, get_origin
 
-from jinja2 import Environment, PackageLoader
 from pebble import ProcessExpired
+from pydantic import BaseModel, ValidationError
 from sqlalchemy.exc import DBAPIError
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from judgments_dagster.citations import find_citations
 from judgments_dagster.corpus import Corpus
-from judgments_dagster.documents.courts import COURTS
-from judgments_dagster.documents.files import exists
 from judgments_dagster.documents.reader import FILE_SECONDS
 from judgments_dagster.errors import BadInput, JudgmentsError
-from judgments_dagster.network import queries as network
-from judgments_dagster.network.nodes import source_node
-from judgments_dagster.operations.overview import corpus_overview
-from judgments_dagster.privacy import UNMASKED, Masker
-from judgments_dagster.privacy.page_images import PageSource, draw_passage
+from judgments_dagster.privacy import UNMASKED
+from judgments_dagster.privacy.page_images import PageSource, draw_page, draw_passage
 from judgments_dagster.runtime.workers import process_pool
-from judgments_dagster.store import results
-from judgments_dagster.store.database import explain
-from judgments_dagster.store.filters import FilterOptions
-from judgments_dagster.text.printable import UNPRINTABLE
-from judgments_dagster.web.text import paragraphs
+from judgments_dagster.web import word
+from judgments_dagster.web.openapi import description
+from judgments_dagster.web.pages import PAGES, Page
+from judgments_dagster.web.queries import ChosenQuery, JudgmentQuery, PdfQuery, SurveyQuery
+from judgments_dagster.web.rendering import HEADERS, failure, html, json, wording_for
+from judgments_dagster.web.views import Views
 
-_PAGE = 25
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-}
-_TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-_TEMPLATES.filters["mask"] = Masker().prose
-_TEMPLATES.globals |= {
-    "courts": dict(sorted(COURTS.items(), key=lambda court: court[1].name)),
-    "sides": {"taxpayer": "For the taxpayer", "tax_authority": "For the tax authority", "other": "Mixed or neither"},
-    "source_node": source_node,
-    "source_url": lambda source: f"/source?{urlencode({'id': source})}",
-    "math": math,
-}
+Query = TypeVar("Query", bound=BaseModel)
+Endpoint = Callable[[Request], Response]
+
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 def reading_room(corpus: Corpus) -> Starlette:
-    pages = _Pages(corpus)
-
     @asynccontextmanager
     async def with_renderer(_: Starlette) -> AsyncIterator[dict[str, Any]]:
         with process_pool(1) as pool:
@@ -63,128 +41,83 @@ def reading_room(corpus: Corpus) -> Starlette:
             pool.schedule(draw_passage, (PageSource([], "", [], UNMASKED), 0, 0))
             yield {"renderer": pool}
 
+    room = _Room(Views(corpus))
     routes = [
-        Route("/", pages.overview),
-        Route("/search", pages.search),
-        Route("/judgment/{name}", pages.judgment),
-        Route("/judgment/{name}/passage.png", pages.passage),
-        Route("/source", pages.source),
+        *(Route(page.path, room.page(page)) for page in PAGES),
+        *(Route(page.api_path, room.twin(page)) for page in PAGES),
+        Route("/api/openapi.json", lambda _: JSONResponse(description(), headers=HEADERS)),
+        Route("/judgment/{name}/passage.png", room.passage_image),
+        Route("/judgment/{name}/page.png", room.page_image),
+        Route("/survey.docx", room.survey_file),
+        Route("/issues.docx", room.issues_file),
         Route("/site.css", _static("site.css", "text/css")),
         Route("/site.js", _static("site.js", "text/javascript")),
         Route("/favicon.ico", lambda _: Response(status_code=204)),
     ]
     return Starlette(
         routes=routes,
-        exception_handlers=dict.fromkeys((HTTPException, JudgmentsError, DBAPIError), _error_page),
+        exception_handlers=dict.fromkeys((HTTPException, JudgmentsError, ValidationError, DBAPIError), failure),
         lifespan=with_renderer,
     )
 
 
-class _Pages:
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus, self.store, self.masked = corpus, corpus.store, corpus.settings.mask_personal_data
-        self._overview: dict[str, Any] = {}
-        self._overview_until = 0.0
+class _Room:
+    def __init__(self, views: Views) -> None:
+        self._views = views
 
-    def overview(self, _: Request) -> Response:
-        if (started := time.monotonic()) > self._overview_until:
-            self._overview = corpus_overview(self.store)
-            # A large corpus's overview is reused for a while; a small one's is always fresh.
-            self._overview_until = started + 100 * max(0, time.monotonic() - started - 0.1)
-        return _render("overview.html", **self._overview)
+    def page(self, page: Page) -> Endpoint:
+        def endpoint(request: Request) -> Response:
+            query = _asked(request, page.query)
+            # Before its question is typed, the survey's page is only a form.
+            view = None if isinstance(query, SurveyQuery) and not query.q else page.answer(self._views, query)
+            return html(request, page.template, query, view=view, filter_choices=self._views.filter_choices)
 
-    def search(self, request: Request) -> Response:
-        query = _text(request, "q") or ""
-        filters = FilterOptions(
-            year=_number(request, "year"),
-            court=_text(request, "court"),
-            degree=_number(request, "degree"),
-            outcome=_text(request, "outcome"),
-            subject=_text(request, "subject"),
-        )
-        limit = min(_number(request, "limit") or _PAGE, 8 * _PAGE)
-        hits = self.corpus.search(query, limit=limit, **filters) if query else []
-        more = (
-            f"/search?{urlencode({**request.query_params, 'limit': limit + _PAGE})}#hit-{limit}"
-            if len(hits) == limit < 8 * _PAGE
-            else None
-        )
-        return _render("search.html", query=query, filters=filters, hits=hits, more=more)
+        return endpoint
 
-    def judgment(self, request: Request) -> Response:
-        whole, start, end = self._passage(request)
-        pdfs = results.pdf_files(self.store, whole.name)
-        return _render(
-            "judgment.html",
-            judgment=whole,
-            start=start,
-            end=end,
-            paragraphs=paragraphs(whole.text, whole.sections, start, end),
-            page=bisect_right(whole.page_starts, start),
-            has_pdf=bool(pdfs),
-            pdf_found=any(exists(path) for path, _ in pdfs),
-            related=network.related_judgments(self.store, whole.name),
-        )
+    def twin(self, page: Page) -> Endpoint:
+        return lambda request: json(page.answer(self._views, _asked(request, page.query)))
 
-    def passage(self, request: Request) -> Response:
-        whole, start, end = self._passage(request)
-        source = results.page_source(self.store, whole)
+    def passage_image(self, request: Request) -> Response:
+        query = _asked(request, JudgmentQuery)
+        return self._image(request, query.name, draw_passage, query.start, query.end)
+
+    def page_image(self, request: Request) -> Response:
+        query = _asked(request, PdfQuery)
+        return self._image(request, query.name, draw_page, (query.page or 1) - 1, query.start, query.end)
+
+    def survey_file(self, request: Request) -> Response:
+        query = _asked(request, SurveyQuery).model_copy(update={"limit": word.MOST_ISSUES})
+        survey = self._views.survey(query)
+        ids = [f"{own.judgment}#{own.issue}" for own in survey.issues if own.group != "copies"]
+        chosen = self._views.chosen(ChosenQuery(issue=ids, extractor=query.extractor)) if ids else None
+        return _download(word.survey_file(survey, query, chosen, wording_for(request)), "orientamenti.docx")
+
+    def issues_file(self, request: Request) -> Response:
+        chosen = self._views.chosen(_asked(request, ChosenQuery))
+        return _download(word.issues_file(chosen, wording_for(request)), "questioni.docx")
+
+    def _image(self, request: Request, name: str, draw: Callable[..., bytes], *where: int) -> Response:
+        source = self._views.corpus.page_source(self._views.stored(name))
         try:
-            png = request.state.renderer.schedule(draw_passage, (source, start, end), timeout=FILE_SECONDS).result()
-        except (BadInput, TimeoutError, ProcessExpired) as error:
-            raise HTTPException(404, str(error)) from None
-        return Response(png, media_type="image/png", headers=_HEADERS)
-
-    def source(self, request: Request) -> Response:
-        found = self.corpus.source(_text(request, "id") or "")
-        offset = _number(request, "offset") or 0
-        relying = self.corpus.source_issues(found.source, limit=_PAGE, offset=offset)
-        return _render(
-            "source.html",
-            source=found,
-            years=found.by_year,
-            relying=relying,
-            offset=offset,
-            page_size=_PAGE,
-            neighbours=found.cited_with,
-            in_force_on=(filed_on := next((hit.identity.filed_on for hit in relying if hit.identity.filed_on), None)),
-            link=next((citation.link(filed_on) for citation in find_citations(found.label)), None),
-        )
-
-    def _passage(self, request: Request) -> tuple[results.StoredJudgment, int, int]:
-        name = UNPRINTABLE.sub("", request.path_params["name"])
-        try:
-            whole = self.corpus.judgment(name)
-        except JudgmentsError as error:
-            raise HTTPException(404, str(error)) from None
-        start, end = (min(_number(request, bound) or 0, len(whole.text)) for bound in ("start", "end"))
-        return whole, start, max(start, end)
+            png = request.state.renderer.schedule(draw, (source, *where), timeout=FILE_SECONDS).result()
+        except (TimeoutError, ProcessExpired):
+            raise BadInput("The page cannot be drawn.") from None
+        return Response(png, media_type="image/png", headers=HEADERS)
 
 
-def _render(template: str, status: int = 200, **values: Any) -> Response:
-    return HTMLResponse(_TEMPLATES.get_template(template).render(**values), status, _HEADERS)
+def _asked(request: Request, query: type[Query]) -> Query:
+    """A form sends the fields that were left blank too."""
+    given: dict[str, Any] = {}
+    for name, field in query.model_fields.items():
+        if values := [value for value in request.query_params.getlist(name) if value.strip()]:
+            given[name] = values if get_origin(field.annotation) is list else values[-1]
+    return query.model_validate(given | request.path_params)
 
 
-def _error_page(_: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return _render("error.html", error.status_code, message=error.detail)
-    return (
-        _render("error.html", 503, message=str(explain(error)))
-        if isinstance(error, DBAPIError)
-        else _render("error.html", 400, message=str(error))
-    )
+def _download(content: bytes, name: str) -> Response:
+    return Response(content, 200, HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}, _WORD)
 
 
-def _static(name: str, media_type: str) -> Callable[[Request], Response]:
+def _static(name: str, media_type: str) -> Endpoint:
     content = (files(__package__) / "templates" / name).read_bytes()
-    return lambda _: Response(content, media_type=media_type, headers=_HEADERS)
-
-
-def _text(request: Request, name: str) -> str | None:
-    return UNPRINTABLE.sub(" ", request.query_params.get(name, "")).strip() or None
-
-
-def _number(request: Request, name: str) -> int | None:
-    if (written := _text(request, name)) and not (written.isdecimal() and len(written) < 10):
-        raise JudgmentsError(f"The {name} must be a whole number, not {written}")
-    return int(written) if written else None
+    return lambda _: Response(content, media_type=media_type, headers=HEADERS)

@@ -1,0 +1,118 @@
+"""From a stored judgment and its issues to what a page shows of them."""
+
+from bisect import bisect_right
+from collections.abc import Container, Iterator
+
+from judgments_dagster.documents.furniture import without_furniture
+from judgments_dagster.issues import Issue, Passage, Passages, Reference
+from judgments_dagster.network.nodes import relied_on, source_node
+from judgments_dagster.privacy import UNMASKED, without_padding
+from judgments_dagster.search.answers import Hit
+from judgments_dagster.store.results import StoredIssues, StoredJudgment
+from judgments_dagster.verification import Verdict
+from judgments_dagster.web.citing import citation, source_label
+from judgments_dagster.web.models import Change, Cite, Decision, HitView, IssueView, Quote, SourceName, Statement
+
+
+def decision_of(name: str, known: StoredIssues | Hit) -> Decision:
+    return Decision(
+        name=name,
+        citation=citation(name, known.identity, known.kind, known.section),
+        **known.identity._asdict(),
+        degree=known.identity.degree,
+        kind=known.kind,
+        section=known.section,
+        subject=known.metadata["subject"],
+        fate=known.fate,
+        extractor=known.extractor,
+        from_earlier_version=known.from_earlier_version,
+    )
+
+
+def hit_view(hit: Hit) -> HitView:
+    issue = hit.issue  # masked already
+    return HitView(
+        judgment=hit.judgment,
+        issue=issue.id,
+        role=issue.role,
+        title=issue.title,
+        text=issue.text,
+        in_favour_of=issue.in_favour_of,
+        outcome=issue.outcome,
+        outcome_unsupported=bool(issue.outcome and issue.passages and not issue.passages.outcome),
+        principles=[reference.ref for reference in issue.references if reference.stated],
+        sources=[
+            SourceName(source=node.source, label=own.ref) for own, node in relied_on(issue, hit.judgment, UNMASKED)
+        ],
+        decision=decision_of(hit.judgment, hit),
+    )
+
+
+def quote(stored: StoredJudgment, start: int | None, end: int | None) -> Quote | None:
+    if start is None or end is None or not start < (end := min(end, len(stored.text))):
+        return None
+    first, last = (bisect_right(stored.page_starts, offset) for offset in (start, end - 1))
+    text = " ".join(without_padding(without_furniture(stored.text[start:end])).split())
+    return Quote(start=start, end=end, text=text, pages=list(range(first, last + 1)))
+
+
+def cited_names(stored: StoredJudgment) -> Iterator[str]:
+    """The names that the decisions in its references would have in the corpus."""
+    references = (own for issue in stored.issues for own in issue.references if own.type == "case_law")
+    return filter(None, (source_node(reference, stored.name).cited_name for reference in references))
+
+
+def issue_view(stored: StoredJudgment, issue: Issue, in_corpus: Container[str]) -> IssueView:
+    passages = issue.passages or Passages()
+
+    def statement(text: str, passage: Passage | None) -> Statement:
+        found = quote(stored, passage.start, passage.end) if passage else None
+        return Statement(text=text, passage=found, unsupported=bool(text and issue.passages and not found))
+
+    def cite(reference: Reference, *, is_relied_on: bool) -> Cite:
+        node = source_node(reference, stored.name)
+        return Cite(
+            **reference.model_dump(include={"id", "type", "ref", "urn", "cited_by"}),
+            source=node.source if is_relied_on else None,
+            judgment=node.cited_name if node.cited_name and node.cited_name in in_corpus else None,
+            passage=quote(stored, reference.start, reference.end),
+            reason=statement(reference.reason, reference.reason_passage) if reference.reason else None,
+        )
+
+    courts = issue.court_references
+    changed = {
+        (own.text, own.source_id): own for own in stored.verdicts if own.issue == issue.id and own.verdict != "kept"
+    }
+    return IssueView(
+        **issue.model_dump(include={"id", "role", "title", "text", "in_favour_of", "summary"}),
+        outcome=statement(issue.outcome, passages.outcome),
+        principles=[
+            Statement(text=own.ref, passage=quote(stored, own.start, own.end), unsupported=False)
+            for own in issue.references
+            if own.stated
+        ],
+        facts=[statement(fact, passage) for fact, passage in issue.facts_with_passages],
+        reasoning=statement(issue.reasoning, passages.reasoning),
+        references=[cite(own, is_relied_on=True) for own in courts if not own.stated],
+        cited_by_others=[cite(own, is_relied_on=False) for own in issue.references if own not in courts],
+        changes=[
+            Change(
+                **own.model_dump(include={"verdict", "type", "text", "reason"}),
+                became=became(own, issue.references),
+                passage=quote(stored, own.start, own.end),
+            )
+            for own in changed.values()
+        ],
+    )
+
+
+def became(verdict: Verdict, references: list[Reference]) -> str | None:
+    """What a repair left of a citation, or of a quotation."""
+    if verdict.verdict != "repaired":
+        return None
+    if verdict.type == "quotation":
+        return verdict.text[1:-1].strip()
+    place = (verdict.source_id, verdict.start, verdict.end)
+    if kept := next((own for own in references if (own.urn, own.start, own.end) == place), None):
+        return kept.ref
+    return source_label(verdict.source_id) if verdict.source_id else None

@@ -1,0 +1,239 @@
+"""What each page shows. A template renders one of these, and the API and the MCP server give it as JSON."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from judgments_dagster.citations.model import Speaker
+from judgments_dagster.documents.ruling import ReviewResult
+from judgments_dagster.documents.sides import Side
+from judgments_dagster.issues import IssueRole
+from judgments_dagster.operations.overview import Overview
+from judgments_dagster.search.answers import Authority, Recognised, SurveyedIssue, Tally
+from judgments_dagster.store.fates import Fate
+
+
+class Decision(BaseModel):
+    """A judgment's particulars. Null is unknown."""
+
+    name: str
+    citation: str = Field(description="As a brief has it.")
+    court: str | None
+    degree: int | None
+    number: int | None
+    year: int | None
+    filed_on: date | None
+    kind: str | None = Field(description="sentenza, ordinanza, interlocutoria or decreto.")
+    section: str | None
+    subject: str | None
+    fate: Fate | None = Field(description="Null means no review in this corpus, which does not make it final.")
+    extractor: str = Field(description="What made its issues: a model, `imported` or `rules`.")
+    from_earlier_version: bool = Field(description="The text has been replaced since the issues were made.")
+
+
+class Quote(BaseModel):
+    """A passage of the judgment. Offsets count code points of its text."""
+
+    start: int
+    end: int
+    text: str
+    pages: list[int] = Field(description="Of the PDF, from 1.")
+
+
+class Statement(BaseModel):
+    text: str
+    passage: Quote | None
+    unsupported: bool = Field(description="The judgment was searched for its passage, and none was found.")
+
+
+class Cite(BaseModel):
+    id: str
+    type: str
+    ref: str
+    urn: str | None
+    cited_by: Speaker | None
+    source: str | None = Field(description="The `id` of its page, if the court itself relies on it.")
+    judgment: str | None = Field(description="Its name, if it is in the corpus.")
+    passage: Quote | None
+    reason: Statement | None
+
+
+class Change(BaseModel):
+    """Something that the extractor wrote and the judgment does not bear out."""
+
+    verdict: Literal["repaired", "removed"]
+    type: str
+    text: str
+    became: str | None
+    reason: str
+    passage: Quote | None
+
+
+class IssueView(BaseModel):
+    id: str
+    role: IssueRole | None
+    title: str
+    text: str
+    in_favour_of: Side = Field(description="`other` is mixed or unknown.")
+    outcome: Statement
+    principles: list[Statement] = Field(description='Each "principio di diritto" that the court states, word for word.')
+    facts: list[Statement]
+    reasoning: Statement
+    summary: str
+    references: list[Cite] = Field(description="The court's own.")
+    cited_by_others: list[Cite] = Field(description="Only a party or the lower court cites these.")
+    changes: list[Change]
+
+
+class SourceName(BaseModel):
+    source: str
+    label: str
+
+
+class HitView(BaseModel):
+    judgment: str
+    issue: str
+    role: IssueRole | None
+    title: str
+    text: str
+    in_favour_of: Side
+    outcome: str
+    outcome_unsupported: bool
+    principles: list[str]
+    sources: list[SourceName] = Field(description="That the court itself relies on.")
+    decision: Decision
+
+
+class View(BaseModel):
+    fates: dict[str, Fate | None] = Field(
+        default={}, description="What became of the stored judgments that are named here."
+    )
+
+
+class Listing(View):
+    """One page of issues."""
+
+    query: str
+    recognised: Recognised
+    total: int
+    offset: int
+    next_offset: int | None
+    hits: list[HitView]
+
+
+class SurveyView(View):
+    """How the courts of this corpus, and no others, decide a question. If `total.issues` is 0, none decides it."""
+
+    question: str
+    recognised: Recognised
+    total: Tally
+    by_year: list[Tally]
+    by_degree: list[Tally]
+    by_court: list[Tally]
+    authorities: dict[Side, list[Authority]]
+    rulings: list[HitView] = Field(description="The closest of the Cassazione's.")
+    rulings_total: int
+    examples: dict[Side, list[HitView]]
+    extractors: dict[str, int]
+    corpus_issues: int
+    issues: list[SurveyedIssue]
+
+
+class Numbering(BaseModel):
+    source: str
+    label: str
+    from_2027: bool
+    issues: int = Field(description="That rely on it under this number, before any filter.")
+
+
+class SourceView(View):
+    source: str
+    label: str
+    type: str
+    is_whole_act: bool
+    judgment: str | None
+    link: str | None = Field(description="To the official text.")
+    in_force_on: date | None = Field(description="The day whose text the link opens.")
+    numberings: list[Numbering] = Field(description="Its numbers before and from 2027, if it has both.")
+    recognised: Recognised
+    total: Tally
+    by_year: list[Tally]
+    articles: list[Authority]
+    cited_with: list[Authority]
+    relying: Listing
+
+
+class Relation(BaseModel):
+    relation: Literal["reviews", "reviewed by", "cited by"]
+    judgment: str
+
+
+class JudgmentView(View):
+    decision: Decision
+    subject_line: str | None
+    outcome: Side
+    result: ReviewResult | None = Field(description="For the decisions under review.")
+    in_part: bool
+    reviewed: list[str]
+    related: list[Relation]
+    value_eur: float | None
+    link: str | None = Field(description="On the Ministry's portal.")
+    against_ruling: bool = Field(description="Every issue favours the side that lost the case.")
+    issues: list[IssueView]
+    pdf: Literal["found", "missing"] | None
+    page_starts: list[int]
+    sections: dict[str, int]
+    passage: Quote | None = Field(description="The one that `start` and `end` ask for.")
+    text: str | None
+
+
+class PdfView(View):
+    """One page of a judgment's PDF."""
+
+    decision: Decision
+    pdf: Literal["found", "missing"]
+    page: int
+    pages: int
+    passage: Quote | None
+    text: str
+
+
+class ChosenIssues(BaseModel):
+    decision: Decision
+    issues: list[IssueView]
+
+
+class ChosenView(View):
+    judgments: list[ChosenIssues]
+
+
+class SourceCount(SourceName):
+    issues: int
+    taxpayer_won: int
+    tax_authority_won: int
+
+
+class OverviewView(View):
+    corpus: Overview
+    sources: list[SourceCount] = Field(description="The most cited.")
+
+
+class DraftFinding(BaseModel):
+    verdict: Literal["kept", "repaired", "removed"]
+    type: str
+    text: str
+    became: str | None
+    reason: str
+    cited_by: Speaker | None
+    passage: Quote | None
+
+
+class DraftView(BaseModel):
+    decision: Decision
+    findings: list[DraftFinding]
+    corrected: str = Field(description="The draft, with what is unsupported repaired or marked as removed.")
+
+
+class Problem(BaseModel):
+    error: str

@@ -1,0 +1,57 @@
+"""The API's OpenAPI description, made from the table of pages."""
+
+from importlib.metadata import version
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+from judgments_dagster.web.models import Problem
+from judgments_dagster.web.pages import PAGES, Page
+
+_SCHEMA = "#/components/schemas/{model}"
+_PROBLEMS = {"400": "A parameter is wrong.", "404": "The corpus lacks it.", "503": "The database does not answer."}
+
+
+def description() -> dict[str, Any]:
+    models: dict[type[BaseModel], None] = dict.fromkeys([*(page.view for page in PAGES), Problem])
+    _, schemas = models_json_schema([(model, "serialization") for model in models], ref_template=_SCHEMA)
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "judgments-dagster",
+            "version": version("judgments-dagster"),
+            "description": "The reading room's pages as JSON. Read-only, and masked as the pages are.",
+        },
+        "paths": {page.api_path: {"get": _operation(page)} for page in PAGES},
+        "components": {"schemas": schemas["$defs"], "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+        "security": [{"token": []}],
+    }
+
+
+def _operation(page: Page) -> dict[str, Any]:
+    query = page.query.model_json_schema()
+    parameters = [
+        {
+            "name": name,
+            "in": "path" if f"{{{name}}}" in page.path else "query",
+            "required": name in query.get("required", ()),
+            "description": schema.pop("description"),
+            # An optional parameter is left out, never null.
+            "schema": schema["anyOf"][0] if "anyOf" in schema else schema,
+        }
+        for name, schema in query["properties"].items()
+    ]
+    responses = {"200": _response(f"What {page.path} shows.", page.view.__name__)}
+    responses |= {status: _response(cause, Problem.__name__) for status, cause in _PROBLEMS.items()}
+    responses["401"] = {"description": "The token is missing or wrong."}
+    return {
+        "operationId": page.answer.__name__,
+        "summary": page.answer.__doc__,
+        "parameters": parameters,
+        "responses": responses,
+    }
+
+
+def _response(meaning: str, model: str) -> dict[str, Any]:
+    return {"description": meaning, "content": {"application/json": {"schema": {"$ref": _SCHEMA.format(model=model)}}}}

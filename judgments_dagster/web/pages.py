@@ -1,0 +1,41 @@
+"""The table of pages. Each is served as HTML at its path, and as JSON at the same path under /api."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, get_type_hints
+
+from pydantic import BaseModel
+
+from judgments_dagster.web.views import Views
+
+
+class Page(NamedTuple):
+    path: str
+    template: str
+    answer: Callable[[Views, Any], BaseModel]
+
+    @property
+    def query(self) -> type[BaseModel]:
+        query: type[BaseModel] = next(iter(get_type_hints(self.answer).values()))
+        return query
+
+    @property
+    def view(self) -> type[BaseModel]:
+        view: type[BaseModel] = get_type_hints(self.answer)["return"]
+        return view
+
+    @property
+    def api_path(self) -> str:
+        return f"/api{self.path}".rstrip("/")
+
+
+PAGES = [
+    Page("/", "overview.html", Views.overview),
+    Page("/search", "search.html", Views.search),
+    Page("/survey", "survey.html", Views.survey),
+    Page("/survey/issues", "behind.html", Views.survey_issues),
+    Page("/source", "source.html", Views.source),
+    Page("/source/issues", "behind.html", Views.source_issues),
+    Page("/judgment/{name}", "judgment.html", Views.judgment),
+    Page("/judgment/{name}/pdf", "pdf.html", Views.pdf_page),
+    Page("/issues", "chosen.html", Views.chosen),
+]

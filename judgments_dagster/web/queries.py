@@ -1,0 +1,112 @@
+"""What each page is asked. The same models check a page's address, the API's and an assistant's arguments."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from judgments_dagster.documents.sides import Side
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.search.answers import Group, Part
+from judgments_dagster.store.filters import FilterOptions, Filters
+from judgments_dagster.text.printable import UNPRINTABLE
+
+PAGE, LONGEST_PAGE = 25, 200
+LONGEST_QUERY = 2000  # characters
+_LARGEST = 10**9
+
+
+def _known_court(written: str) -> str:
+    try:
+        _ = Filters(court=written).parameters
+    except JudgmentsError as error:
+        raise ValueError(str(error)) from None
+    return written
+
+
+Text = Annotated[str, Field(max_length=LONGEST_QUERY), AfterValidator(lambda text: UNPRINTABLE.sub(" ", text).strip())]
+Count = Annotated[int, Field(ge=0, le=_LARGEST)]
+Year = Annotated[int, Field(ge=0, le=9999)]
+Degree = Annotated[int, Field(ge=0, le=3)]
+Court = Annotated[Text, AfterValidator(_known_court)]
+
+
+class OfExtractor(BaseModel):
+    extractor: Text | None = Field(None, description="That extractor's issues, in place of the current ones.")
+
+
+class Filtered(OfExtractor):
+    year: Year | None = Field(None, description="The judgment's.")
+    court: Court | None = Field(None, description="A place such as Napoli, a portal code, or Cassazione.")
+    degree: Degree | None = Field(None, description="1, 2, or 3 for the Cassazione.")
+    outcome: Side | None = Field(None, description="Whom the issue favours. `other` is mixed or unknown.")
+    subject: Text | None = Field(None, description="Part of the subject in the portal's metadata.")
+
+    def filters(self) -> FilterOptions:
+        return FilterOptions(
+            year=self.year,
+            court=self.court,
+            degree=self.degree,
+            outcome=self.outcome,
+            subject=self.subject,
+            extractor=self.extractor,
+        )
+
+
+class Paged(Filtered):
+    """The fields up to `offset` pick the issues behind one number, and come from the `part` beside it."""
+
+    group: Group | None = Field(None, description="Only the issues that are counted in this group.")
+    in_year: Year | None = Field(None, description="A part's `year`; 0 is unknown.")
+    in_degree: Degree | None = Field(None, description="A part's `degree`; 0 is unknown.")
+    in_court: Text | None = Field(None, description="A part's `court`.")
+    relying_on: Text | None = Field(None, description="A part's `source`.")
+    offset: Count = Field(0, description="How many issues to skip: the last page's `next_offset`.")
+    limit: Annotated[int, Field(ge=1), AfterValidator(lambda limit: min(limit, LONGEST_PAGE))] = Field(
+        PAGE, description=f"How many issues to give, up to {LONGEST_PAGE}."
+    )
+
+    def part(self) -> Part:
+        return Part(self.in_year, self.in_degree, self.in_court, self.group, self.relying_on)
+
+
+def part_parameters(part: Part) -> dict[str, Any]:
+    return {
+        "group": part.group,
+        "in_year": part.year,
+        "in_degree": part.degree,
+        "in_court": part.court,
+        "relying_on": part.source,
+    }
+
+
+class SearchQuery(Paged):
+    q: Text = Field("", description='Italian words, "a phrase" or a citation. Blank lists by the filters alone.')
+
+
+class SurveyQuery(Filtered):
+    q: Text = Field("", description="A legal question in Italian, or a citation.")
+    limit: Annotated[int, Field(ge=1, le=10_000)] = Field(100, description="How many issues to list. All are counted.")
+
+
+class SourceQuery(Paged):
+    id: Text = Field(description="A citation in any spelling, an identifier or a principle's name.", min_length=1)
+
+
+class JudgmentQuery(OfExtractor):
+    name: Text = Field(description="Such as Sentenza_V10_123_2024 or Cassazione_450_2018.")
+    start: Count = Field(0, description="Where the passage to mark starts, in code points of the text.")
+    end: Count = Field(0, description="Where it ends.")
+
+
+class PdfQuery(JudgmentQuery):
+    page: Annotated[int, Field(ge=1, le=_LARGEST)] | None = Field(None, description="From 1; by default the passage's.")
+
+
+class ChosenQuery(OfExtractor):
+    issue: Annotated[list[Text], Field(min_length=1, max_length=LONGEST_PAGE)] = Field(
+        description="NAME#Q1 for one issue, or NAME for all of a judgment's. Repeat it for each."
+    )
+
+
+class NoQuery(BaseModel):
+    pass

@@ -1,0 +1,137 @@
+"""Turns a view, or a failure, into a response in the reader's language."""
+
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic import BaseModel, ValidationError
+from sqlalchemy.exc import DBAPIError
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from judgments_dagster.documents.courts import COURTS
+from judgments_dagster.errors import BadInput
+from judgments_dagster.privacy.page_images import NotShown
+from judgments_dagster.search.answers import GROUPS, Part
+from judgments_dagster.store.database import explain
+from judgments_dagster.web.citing import short_citation
+from judgments_dagster.web.models import Problem
+from judgments_dagster.web.queries import Filtered, part_parameters
+from judgments_dagster.web.text import paragraphs
+from judgments_dagster.web.views import NotFound
+from judgments_dagster.web.wording import Wording, preferred_language
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_LANGUAGE, _YEAR_SECONDS = "lang", 365 * 24 * 3600
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined
+)
+_TEMPLATES.globals |= {
+    "GROUPS": GROUPS,
+    "Part": Part,
+    "by_court_name": lambda codes: sorted(codes, key=lambda code: (-COURTS[code].degree, COURTS[code].place)),
+    "unknown_last": lambda rows, column: sorted(rows, key=lambda row: row.key(column) is None),
+    "short_citation": short_citation,
+    "paragraphs": paragraphs,
+}
+
+
+class Links:
+    """The addresses that a page links to. They keep the extractor that it was asked for."""
+
+    def __init__(self, request: Request, query: BaseModel | None) -> None:
+        self.path = request.url.path
+        self._asked = query.model_dump(exclude_defaults=True, exclude={"name"}) if query else {}
+
+    def to(self, path: str, **parameters: Any) -> str:
+        parameters = {"extractor": self._asked.get("extractor")} | parameters
+        given = urlencode({name: value for name, value in parameters.items() if value not in (None, "")}, doseq=True)
+        return f"{path}?{given}" if given else path
+
+    def here(self, path: str | None = None, **changes: Any) -> str:
+        return self.to(path or self.path, **self._asked | changes)
+
+    def filtered(self, path: str, part: Part | None = None) -> str:
+        """With this page's question or source and its filters, and perhaps for the issues behind a number."""
+        names = ("id" if path.startswith("/source") else "q", *Filtered.model_fields)
+        kept = {name: value for name, value in self._asked.items() if name in names}
+        return self.to(path, **kept, **(part_parameters(part) if part else {}))
+
+    def judgment(self, name: str, below: str = "", **parameters: Any) -> str:
+        return self.to(f"/judgment/{quote(name)}{below}", **parameters)
+
+    def source(self, source: str) -> str:
+        return self.to("/source", id=source)
+
+
+def wording_for(request: Request) -> Wording:
+    """A language that the reader chose goes before the browser's."""
+    chosen = request.query_params.get(_LANGUAGE) or request.cookies.get(_LANGUAGE)
+    return Wording(preferred_language(chosen or request.headers.get("accept-language", "")))
+
+
+def html(request: Request, template: str, query: BaseModel | None, status: int = 200, **values: Any) -> Response:
+    wording = wording_for(request)
+    page = _TEMPLATES.get_template(template).render(t=wording, links=Links(request, query), query=query, **values)
+    response = HTMLResponse(page, status, HEADERS | {"Vary": "Accept-Language, Cookie"})
+    if _LANGUAGE in request.query_params:
+        response.set_cookie(_LANGUAGE, wording.language, _YEAR_SECONDS, httponly=True)
+    return response
+
+
+def json(view: BaseModel, status: int = 200) -> Response:
+    return Response(view.model_dump_json(), status, HEADERS, "application/json")
+
+
+def invalid(error: ValidationError) -> str:
+    return "; ".join(f"{own['loc'][0]}: {own['msg'].removeprefix('Value error, ')}" for own in error.errors())
+
+
+def failure(request: Request, error: Exception) -> Response:
+    status, message, detail = _explained(error, t := wording_for(request))
+    if request.url.path.split("/")[1] == "api":
+        return json(Problem(error=detail), status)
+    notes = (
+        [t.note(note) for note in error.notes if note.kind == "no_concordance"] if isinstance(error, NotFound) else []
+    )
+    shown = None if status in (404, 405) else detail
+    return html(request, "error.html", None, status, view=None, message=message, notes=notes, detail=shown)
+
+
+def _explained(error: Exception, t: Wording) -> tuple[int, str, str]:
+    """The status, the cause in a reader's words, and in a programmer's."""
+    match error:
+        case NotFound():
+            return 404, t.term("missing", error.missing, error.subject), str(error)
+        case HTTPException():
+            return error.status_code, t("Questa pagina non esiste.", "There is no such page."), error.detail
+        case NotShown():
+            italian = (
+                "Questa pagina è una scansione: non viene mostrata, perché i dati personali non si possono oscurare."
+            )
+            return (
+                404,
+                t(italian, "This page is a scan. It is not shown, since personal data cannot be masked."),
+                str(error),
+            )
+        case BadInput():
+            italian = (
+                "La pagina del PDF non è disponibile: il file è stato spostato o modificato, oppure è illeggibile."
+            )
+            return (
+                404,
+                t(italian, "The PDF's page is not available: the file has moved or changed, or is unreadable."),
+                str(error),
+            )
+        case ValidationError():
+            wrong = ", ".join(dict.fromkeys(t.term("parameter", own["loc"][0]) for own in error.errors()))
+            return 400, t(f"Valore non valido: {wrong}.", f"Not a valid value: {wrong}."), invalid(error)
+        case DBAPIError():
+            italian = "L’archivio non risponde. Riprova tra poco."
+            return 503, t(italian, "The archive does not answer. Try again shortly."), str(explain(error))
+    return 400, t("La richiesta non può essere eseguita.", "The request cannot be carried out."), str(error)

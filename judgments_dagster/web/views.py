@@ -1,0 +1,196 @@
+"""Answers each page's query from a corpus."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Generic, Literal, TypeVar
+
+from judgments_dagster.citations.consolidated import consolidated_act
+from judgments_dagster.citations.identifiers import read_identifier
+from judgments_dagster.citations.links import link
+from judgments_dagster.corpus import Corpus
+from judgments_dagster.documents.files import exists
+from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.privacy import without_padding
+from judgments_dagster.search.answers import Authority, NamedSource, Note, Page
+from judgments_dagster.store.results import StoredJudgment
+from judgments_dagster.web import models
+from judgments_dagster.web.issue_views import became, cited_names, decision_of, hit_view, issue_view, quote
+from judgments_dagster.web.queries import (
+    ChosenQuery,
+    JudgmentQuery,
+    NoQuery,
+    PdfQuery,
+    SearchQuery,
+    SourceQuery,
+    SurveyQuery,
+)
+
+Value = TypeVar("Value")
+Missing = Literal["judgment", "issue", "source", "pdf", "page"]
+
+_MOST_CITED = 15
+_QUICK_SECONDS, _KEPT_FOR = 0.1, 100
+
+
+class NotFound(JudgmentsError):
+    def __init__(self, message: str, missing: Missing, subject: str, notes: Iterable[Note] = ()) -> None:
+        super().__init__(message)
+        self.missing, self.subject, self.notes = missing, subject, list(notes)
+
+
+class _KeptIfSlow(Generic[Value]):
+    """What takes long on a large corpus is reused for a while. On a small one it is always fresh."""
+
+    def __init__(self, compute: Callable[[], Value]) -> None:
+        self._compute = compute
+        self._kept: tuple[Value, float] | None = None
+
+    def __call__(self) -> Value:
+        started = time.monotonic()
+        if not self._kept or started > self._kept[1]:
+            self._kept = self._compute(), started + _KEPT_FOR * (time.monotonic() - started - _QUICK_SECONDS)
+        return self._kept[0]
+
+
+class Views:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.filter_choices = _KeptIfSlow(corpus.filter_choices)
+        self._overview = _KeptIfSlow(lambda: (corpus.overview(), corpus.most_cited(limit=_MOST_CITED)))
+
+    def overview(self, _: NoQuery) -> models.OverviewView:
+        """Totals, who won by year and degree, and the most cited sources."""
+        overview, sources = self._overview()
+        return models.OverviewView(corpus=overview, sources=[models.SourceCount(**row._asdict()) for row in sources])
+
+    def search(self, query: SearchQuery) -> models.Listing:
+        """The issues that best match some words or rely on a source, with their total and how the query was read."""
+        return self._listing(self.corpus.search, query.q, query)
+
+    def survey(self, query: SurveyQuery) -> models.SurveyView:
+        """How the courts of this corpus decide a question: who wins, on what authority, and the best examples."""
+        found = self.corpus.survey(query.q, limit=query.limit, **query.filters())
+        authorities = [own for side in found.authorities.values() for own in side]
+        shown = {
+            "rulings": list(map(hit_view, found.rulings)),
+            "rulings_total": found.rulings.total,
+            "examples": {side: list(map(hit_view, hits)) for side, hits in found.examples.items()},
+            "fates": self.corpus.fates([*found.recognised.judgments, *_stored(authorities)]),
+        }
+        return models.SurveyView.model_validate(vars(found) | shown)
+
+    def survey_issues(self, query: SearchQuery) -> models.Listing:
+        """The issues behind a number of the survey with the same question and filters."""
+        return self._listing(self.corpus.survey_issues, query.q, query)
+
+    def source(self, query: SourceQuery) -> models.SourceView:
+        """How courts use an article, an act, a decision or a principle, under its old and its 2027 number."""
+        relying = self.source_issues(query)
+        found = self.corpus.source(query.id, **query.filters())
+        named, read = found.recognised.sources[0], read_identifier(found.source)
+        filed_on = max(filter(None, (hit.decision.filed_on for hit in relying.hits)), default=None)
+        official = link(*read, None if consolidated_act(read[0]) else filed_on) if read else None
+        numberings = map(_numbering, (named, *named.corresponds_to) if named.corresponds_to else ())
+        return models.SourceView(
+            **vars(found),
+            link=official,
+            in_force_on=filed_on if official and official.endswith(f"={filed_on}") else None,
+            numberings=sorted(numberings, key=lambda own: own.from_2027),
+            relying=relying,
+            fates=self.corpus.fates([*found.recognised.judgments, *_stored(found.cited_with)]),
+        )
+
+    def source_issues(self, query: SourceQuery) -> models.Listing:
+        """The issues behind a number of a source's page."""
+        try:
+            return self._listing(self.corpus.source_issues, query.id, query)
+        except JudgmentsError as error:
+            notes = self.corpus.search(query.id, limit=1, extractor=query.extractor).recognised.notes
+            raise NotFound(str(error), "source", query.id, notes) from None
+
+    def judgment(self, query: JudgmentQuery) -> models.JudgmentView:
+        """A judgment with its issues, the passage behind each statement, and what became of it."""
+        stored = self.stored(query.name, query.extractor)
+        related = [
+            models.Relation(relation=row.relation, judgment=row.judgment) for row in self.corpus.related(stored.name)
+        ]
+        fates = self.corpus.fates([*cited_names(stored), *stored.reviewed, *(own.judgment for own in related)])
+        shown = {
+            "decision": decision_of(stored.name, stored),
+            "issues": [issue_view(stored, issue, fates) for issue in stored.issues],
+            "sections": stored.sections._asdict(),
+            "related": related,
+            "pdf": self._pdf(stored),
+            "passage": quote(stored, query.start, query.end),
+            "fates": fates,
+        }
+        return models.JudgmentView.model_validate(vars(stored) | stored.metadata | shown)
+
+    def pdf_page(self, query: PdfQuery) -> models.PdfView:
+        """One page of a judgment's PDF, as text."""
+        stored = self.stored(query.name, query.extractor)
+        if not (pdf := self._pdf(stored)):
+            raise NotFound(f"{stored.name} was not read from a PDF.", "pdf", stored.name)
+        passage = quote(stored, query.start, query.end)
+        page = query.page or (passage.pages[0] if passage else 1)
+        if page > len(stored.page_starts):
+            raise NotFound(f"The judgment has no page {page}.", "page", str(page))
+        start, end = [*stored.page_starts, len(stored.text)][page - 1 : page + 1]
+        return models.PdfView(
+            decision=decision_of(stored.name, stored),
+            pdf=pdf,
+            page=page,
+            pages=len(stored.page_starts),
+            passage=passage,
+            text=without_padding(stored.text[start:end]),
+        )
+
+    def chosen(self, query: ChosenQuery) -> models.ChosenView:
+        """Some issues with their passages, by judgment."""
+        wanted = defaultdict[str, set[str]](set)
+        for name, _, issue_id in (written.partition("#") for written in query.issue):
+            wanted[name].add(issue_id)
+        view = models.ChosenView(judgments=[])
+        for name, ids in wanted.items():
+            stored = self.stored(name, query.extractor)
+            if unknown := sorted(ids - {"", *(issue.id for issue in stored.issues)}):
+                raise NotFound(f"{name} has no issue {unknown[0]}.", "issue", f"{name}#{unknown[0]}")
+            view.fates |= self.corpus.fates(cited_names(stored))
+            issues = [issue_view(stored, issue, view.fates) for issue in stored.issues if ids & {"", issue.id}]
+            view.judgments.append(models.ChosenIssues(decision=decision_of(name, stored), issues=issues))
+        return view
+
+    def draft(self, name: str, draft: str) -> models.DraftView:
+        stored = self.stored(name)
+        checked = self.corpus.check_draft(name, draft)
+        findings = [
+            models.DraftFinding(**own.model_dump(), became=became(own, []), passage=quote(stored, own.start, own.end))
+            for own in checked.verdicts
+        ]
+        return models.DraftView(decision=decision_of(name, stored), findings=findings, corrected=checked.corrected)
+
+    def stored(self, name: str, extractor: str | None = None) -> StoredJudgment:
+        try:
+            return self.corpus.judgment(name, extractor=extractor)
+        except JudgmentsError as error:
+            raise NotFound(str(error), "judgment", name) from None
+
+    def _pdf(self, stored: StoredJudgment) -> Literal["found", "missing"] | None:
+        files = self.corpus.page_source(stored).files
+        return None if not files else "found" if any(exists(path) for path, _ in files) else "missing"
+
+    def _listing(self, find: Callable[..., Page], written: str, query: SearchQuery | SourceQuery) -> models.Listing:
+        page = find(written, query.part(), limit=query.limit, offset=query.offset, **query.filters())
+        fates = self.corpus.fates(page.recognised.judgments)
+        return models.Listing(query=written, **vars(page), hits=list(map(hit_view, page)), fates=fates)
+
+
+def _stored(authorities: list[Authority]) -> list[str]:
+    return [authority.judgment for authority in authorities if authority.judgment]
+
+
+def _numbering(named: NamedSource) -> models.Numbering:
+    read = read_identifier(named.source)
+    from_2027 = bool(read and consolidated_act(read[0]))
+    return models.Numbering(source=named.source, label=named.label, from_2027=from_2027, issues=named.issues)

@@ -1,0 +1,199 @@
+"""A survey, or some issues, as a Word file with their passages."""
+
+import io
+from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime
+
+import docx
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Cm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+
+from judgments_dagster.documents.courts import CASSAZIONE
+from judgments_dagster.search.answers import GROUPS, Tally
+from judgments_dagster.store.fates import Fate
+from judgments_dagster.text.printable import UNPRINTABLE
+from judgments_dagster.web.models import ChosenView, Cite, Decision, IssueView, Quote, Statement, SurveyView
+from judgments_dagster.web.queries import Filtered
+from judgments_dagster.web.wording import Wording
+
+MOST_ISSUES = 100  # of a survey
+_INK, _WARNING = RGBColor(0x17, 0x38, 0x5C), RGBColor(0x9B, 0x1C, 0x1C)
+_SIZES = {
+    "Normal": 11,
+    "Title": 20,
+    "Heading 1": 15,
+    "Heading 2": 13,
+    "Heading 3": 11.5,
+    "Heading 4": 10.5,
+    "Quote": 10,
+}
+
+
+def issues_file(chosen: ChosenView, t: Wording) -> bytes:
+    file = _File(t("Questioni scelte", "Chosen issues"), t)
+    file.judgments(chosen)
+    return file.finish()
+
+
+def survey_file(survey: SurveyView, query: Filtered, chosen: ChosenView | None, t: Wording) -> bytes:
+    file = _File(t("Orientamenti: ", "Survey: ") + survey.question, t)
+    if filters := t.filters(query):
+        file.add(t("Filtri: ", "Filters: ") + ", ".join(filters))
+    for note in survey.recognised.notes:
+        file.add(t.note(note))
+    if not chosen:
+        file.add(t("Nessuna questione in archivio decide questo punto.", "No issue in the archive decides this."))
+        return file.finish()
+    file.add(t.basis(survey.extractors, survey.corpus_issues))
+    file.add(t("Esiti", "Outcomes"), "Heading 1")
+    file.tallies(survey)
+    for side, authorities in survey.authorities.items():
+        if authorities:
+            file.add(f"{t('Fonti', 'Authorities')}: {t.term('side', side)}", "Heading 1")
+        for own in authorities:
+            line = file.add(f"{own.label} ({t.issues(own.issues)})", "List Bullet")
+            file.if_overturned(line, survey.fates.get(own.judgment or ""))
+    if survey.rulings:
+        file.add(t("La Cassazione sul punto", "The Cassazione on the point"), "Heading 1")
+    for hit in survey.rulings:
+        file.add(f"{hit.decision.citation}: {t.term('side', hit.in_favour_of)}", "List Bullet")
+    file.add(t("Le questioni", "The issues"), "Heading 1")
+    if (listed := sum(len(own.issues) for own in chosen.judgments)) < survey.total.issues:
+        file.add(
+            t(
+                f"Seguono le più pertinenti, {listed} su {t.number(survey.total.issues)}, senza le decisioni seriali.",
+                f"The closest follow, {listed} of {t.number(survey.total.issues)}, without serial copies.",
+            )
+        )
+    file.judgments(chosen)
+    return file.finish()
+
+
+class _File:
+    def __init__(self, title: str, t: Wording) -> None:
+        self._t, self._document = t, docx.Document()
+        self._set_styles()
+        section, properties = self._document.sections[0], self._document.core_properties
+        section.page_width, section.page_height = Cm(21), Cm(29.7)
+        section.left_margin = section.right_margin = Cm(2.5)
+        section.footer.paragraphs[0].add_run(f"{t.day(date.today())} · {t.caveat}").font.size = Pt(8)
+        properties.author = properties.comments = ""
+        properties.created = properties.modified = datetime.now(UTC)
+        self.add(title, "Title")
+
+    def add(self, text: str, style: str | None = None) -> Paragraph:
+        paragraph = self._document.add_paragraph(_clean(text))
+        if style:
+            # By its id: to be given a style, python-docx searches them all for every paragraph.
+            paragraph._p.style = style.replace(" ", "")
+        return paragraph
+
+    def warn(self, paragraph: Paragraph, text: str) -> None:
+        run = paragraph.add_run(_clean(text))
+        run.bold, run.font.color.rgb = True, _WARNING
+
+    def if_overturned(self, paragraph: Paragraph, fate: Fate | None) -> None:
+        if fate and fate.is_overturned:
+            self.warn(paragraph, f" {self._t.fate(fate)}")
+
+    def tallies(self, survey: SurveyView) -> None:
+        t = self._t
+        self._table("", [(t("Totale", "Total"), survey.total)])
+        for column, title, rows in (
+            ("year", t("Anno", "Year"), survey.by_year),
+            ("degree", t("Grado", "Degree"), survey.by_degree),
+            ("court", t("Organo giudicante", "Court"), survey.by_court),
+        ):
+            self._table(title, [(t.key(column, getattr(row.part, column)), row) for row in rows])
+
+    def judgments(self, chosen: ChosenView) -> None:
+        for judgment in chosen.judgments:
+            self._decision(judgment.decision)
+            for issue in judgment.issues:
+                self._issue(issue, chosen)
+
+    def finish(self) -> bytes:
+        self._document.save(content := io.BytesIO())
+        return content.getvalue()
+
+    def _set_styles(self) -> None:
+        for name, size in _SIZES.items():
+            style = self._document.styles[name]
+            properties = style.element.get_or_add_rPr()
+            properties.remove_all("w:rFonts")  # a theme's font would go before ours
+            style.font.name, style.font.size = "Times New Roman", Pt(size)
+            if name not in ("Normal", "Quote"):
+                style.font.color.rgb = _INK
+        self._document.styles["Quote"].paragraph_format.left_indent = Cm(1.25)
+        normal = self._document.styles["Normal"]
+        normal.paragraph_format.space_after = Pt(5)
+        normal.element.rPr.append(OxmlElement("w:lang", {qn("w:val"): "it-IT"}))
+
+    def _table(self, title: str, rows: Sequence[tuple[str, Tally]]) -> None:
+        t, table = self._t, self._document.add_table(0, 1 + len(GROUPS), "Light List Accent 1")
+        lines = [[title, *(t.term("group", group) for group in GROUPS)]]
+        lines += [[label, *(t.number(getattr(row, group)) for group in GROUPS)] for label, row in rows]
+        for line in lines:
+            for cell, text in zip(table.add_row().cells, line, strict=True):
+                cell.paragraphs[0].add_run(text).font.size = Pt(9)
+        self.add("")
+
+    def _decision(self, decision: Decision) -> None:
+        t = self._t
+        self.add(decision.citation, "Heading 2")
+        if decision.fate and decision.fate.is_overturned:
+            self.warn(self.add(""), t.fate(decision.fate))
+        elif decision.degree != CASSAZIONE.degree:
+            self.add(t.fate(decision.fate))
+        earlier = f" {t.earlier_version}" if decision.from_earlier_version else ""
+        self.add(f"{t('Questioni', 'Issues')} {t.author(decision.extractor)}.{earlier}")
+
+    def _issue(self, issue: IssueView, chosen: ChosenView) -> None:
+        t = self._t
+        self.add(
+            issue.text + (t(" (questione accessoria)", " (secondary issue)") if issue.role == "secondary" else ""),
+            "Heading 3",
+        )
+        self._statements(t.term("side", issue.in_favour_of), [issue.outcome])
+        self._statements(t("Principio di diritto", "Stated principle of law"), issue.principles)
+        self._statements(t("Fatti", "Facts"), issue.facts, "List Bullet")
+        self._statements(t("Motivazione", "Reasoning"), [issue.reasoning])
+        self._cites(t("Fonti richiamate dal giudice", "Sources that the court relies on"), issue.references, chosen)
+        self._cites(t("Fonti citate solo da altri", "Sources that only others cite"), issue.cited_by_others, chosen)
+
+    def _statements(self, title: str, statements: Iterable[Statement], style: str | None = None) -> None:
+        if written := [statement for statement in statements if statement.text]:
+            self.add(title, "Heading 4")
+        for statement in written:
+            # The rules quote, and a stated principle is a quotation: once is enough.
+            if not statement.passage or statement.passage.text != " ".join(statement.text.split()):
+                self._mark(self.add(statement.text, style), statement)
+            self._quote(statement.passage)
+
+    def _cites(self, title: str, cites: list[Cite], chosen: ChosenView) -> None:
+        if cites:
+            self.add(title, "Heading 4")
+        for cite in cites:
+            line = self.add("", "List Bullet")
+            line.add_run(_clean(cite.ref)).bold = True
+            if cite.cited_by not in ("court", None):
+                line.add_run(f" ({self._t.term('speaker', cite.cited_by)})")
+            self.if_overturned(line, chosen.fates.get(cite.judgment or ""))
+            if cite.reason:
+                line.add_run(_clean(f": {cite.reason.text}"))
+                self._mark(line, cite.reason)
+            self._quote((cite.reason and cite.reason.passage) or cite.passage)
+
+    def _mark(self, paragraph: Paragraph, statement: Statement) -> None:
+        if statement.unsupported:
+            self.warn(paragraph, f" [{self._t.unsupported}]")
+
+    def _quote(self, passage: Quote | None) -> None:
+        if passage:
+            self.add(f"«{passage.text}»" + (f" ({self._t.pages(passage.pages)})" if passage.pages else ""), "Quote")
+
+
+def _clean(text: str) -> str:
+    return UNPRINTABLE.sub(" ", text).replace("\n", " ")

@@ -1,0 +1,262 @@
+"""The reading room's words, in Italian and in English. Each stands beside its translation."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from judgments_dagster.documents.courts import COURTS
+from judgments_dagster.issues import IMPORTED, RULES
+from judgments_dagster.search.answers import NO_COURT, Note, Part
+from judgments_dagster.store.fates import Fate
+from judgments_dagster.web.citing import court_name, short_citation, source_label
+from judgments_dagster.web.models import Change
+from judgments_dagster.web.queries import Filtered
+
+Language = Literal["it", "en"]
+
+_PREFERENCE = re.compile(r"(?:^|,)\s*(it|en)\b[\w-]*\s*(?:;\s*q=([01](?:\.\d*)?))?")
+_TERMS: dict[str, dict[object, tuple[str, str]]] = {
+    "side": {
+        "taxpayer": ("Favorevole al contribuente", "For the taxpayer"),
+        "tax_authority": ("Favorevole all’Ufficio", "For the tax authority"),
+        "other": ("Esito misto o non determinato", "Mixed or unknown outcome"),
+    },
+    "group": {
+        "taxpayer_won": ("Per il contribuente", "For the taxpayer"),
+        "tax_authority_won": ("Per l’Ufficio", "For the tax authority"),
+        "unknown": ("Esito non determinato", "Unknown outcome"),
+        "quashed": ("Riformate o cassate", "Reversed or quashed"),
+        "copies": ("Decisioni seriali", "Serial copies"),
+    },
+    "short group": {
+        "taxpayer_won": ("Contrib.", "Taxpayer"),
+        "tax_authority_won": ("Ufficio", "Office"),
+        "unknown": ("Non det.", "Unknown"),
+        "quashed": ("Riform.", "Quashed"),
+        "copies": ("Seriali", "Copies"),
+    },
+    "degree": {
+        0: ("Grado non indicato", "Unknown degree"),
+        1: ("Primo grado", "First degree"),
+        2: ("Secondo grado", "Second degree"),
+        3: ("Cassazione", "Cassazione"),
+    },
+    "type": {
+        "legislation": ("Normativa", "Legislation"),
+        "case_law": ("Giurisprudenza", "Case law"),
+        "principle": ("Principio", "Principle"),
+        "administrative_practice": ("Prassi", "Administrative practice"),
+    },
+    "speaker": {
+        "party": ("citata da una parte", "cited by a party"),
+        "lower_court": ("citata dal giudice del grado precedente", "cited by the lower court"),
+    },
+    "result": {
+        "upheld": ("Conferma la decisione impugnata", "Upholds the decision under review"),
+        "quashed": ("Riforma la decisione impugnata", "Reverses the decision under review"),
+        "quashed in part": ("Riforma in parte la decisione impugnata", "Partly reverses the decision under review"),
+        "ended": ("Dichiara estinto il giudizio o cessata la materia del contendere", "Ends the case"),
+        "referred": ("Non definisce il giudizio", "Does not decide the case"),
+    },
+    "result of a ruling": {
+        "upheld": ("Resta ferma la decisione impugnata", "Lets the decision under review stand"),
+        "quashed": ("Cassa la decisione impugnata", "Quashes the decision under review"),
+        "quashed in part": ("Cassa in parte la decisione impugnata", "Partly quashes the decision under review"),
+    },
+    "review": {
+        "upheld": ("confermata da", "upheld by"),
+        "reversed": ("riformata da", "reversed by"),
+        "reversed in part": ("riformata in parte da", "partly reversed by"),
+        "quashed": ("cassata da", "quashed by"),
+        "quashed in part": ("cassata in parte da", "partly quashed by"),
+        "ended": ("impugnata in un giudizio estinto o cessato con", "appealed in a case that was ended by"),
+        "referred": ("impugnata in un giudizio non definito da", "appealed in a case that was left undecided by"),
+        None: ("esaminata, con esito non determinato, da", "reviewed, with an unknown result, by"),
+    },
+    "note": {
+        "not_cited": ("Nessuna questione in archivio si fonda su {}.", "No issue in the archive relies on {}."),
+        "no_concordance": (
+            "La tavola di corrispondenza con i testi unici del 2027 non comprende {}: le questioni che usano l’altra "
+            "numerazione non vengono trovate.",
+            "The table of the 2027 renumbering lacks {}, so issues that use the other number are not found.",
+        ),
+        "year_assumed": (
+            "L’anno non è indicato: si è inteso {}, la fonte più citata con quel numero.",
+            "No year was given, so this is {}, the most cited with that number.",
+        ),
+        "kind_assumed": (
+            "Il tipo di atto o il giudice non è indicato: si è inteso {}, la fonte più citata con quel numero.",
+            "No kind of act or court was given, so this is {}, the most cited with that number.",
+        ),
+        "incomplete": (
+            "«{}» non individua una sola fonte: se ne sono cercate le parole.",
+            "“{}” does not name one source, so it was searched as words.",
+        ),
+        "unknown_word": ("Nessuna questione contiene «{}».", "No issue has the word “{}”."),
+    },
+    "missing": {
+        "judgment": ("In archivio non c’è la decisione {}.", "The archive has no decision {}."),
+        "issue": ("La questione {} non è più in archivio.", "The issue {} is no longer in the archive."),
+        "source": ("Nessuna questione in archivio si fonda su «{}».", "No issue in the archive relies on “{}”."),
+        "pdf": ("Di {} l’archivio ha solo il testo, non il PDF.", "The archive has only the text of {}, and no PDF."),
+        "page": ("Il PDF non ha una pagina {}.", "The PDF has no page {}."),
+    },
+    "parameter": {
+        "q": ("testo della ricerca (al massimo 2.000 caratteri)", "query (2,000 characters at most)"),
+        "year": ("anno (un numero intero)", "year (a whole number)"),
+        "court": ("organo giudicante", "court"),
+        "degree": ("grado", "degree"),
+        "outcome": ("esito", "outcome"),
+        "id": ("fonte", "source"),
+        "issue": ("questioni scelte (da 1 a 200)", "chosen issues (1 to 200)"),
+    },
+}
+# The filter's reasons, by some of their words. Where the English is None, the filter's own serves.
+_REASONS = [
+    ("whitelist", "Non è tra i principi riconosciuti", "It is not among the recognised principles"),
+    ("not invoke", "La decisione non invoca questo principio", None),
+    ("not state a principle", "La Corte non enuncia un principio in questi termini", None),
+    ("not cite this decision", "La decisione non cita questa pronuncia", None),
+    ("not cite this act", "La decisione non cita questo atto", None),
+    ("not cite this article", "La decisione non cita questo articolo", None),
+    ("but not its article", "La decisione cita l’atto, ma non questo articolo", None),
+    ("names no source", "Non corrisponde ad alcuna fonte citata nella decisione", None),
+    ("cites several", "La decisione cita più fonti con questo numero", None),
+    ("only from other courts", "La decisione cita questi estremi solo per un altro giudice", None),
+    ("own number", "È il numero della decisione stessa", None),
+    ("under appeal", "È la decisione impugnata, non un precedente", None),
+    ("cites this rule as", "La decisione cita la stessa norma con l’altra numerazione", None),
+    ("old act or the new", "La decisione non precisa se intenda il vecchio o il nuovo testo unico", None),
+    ("not have these words", "Nella decisione non si leggono queste parole", None),
+    ("not give its", "La decisione non indica questo comma o questa partizione", None),
+    ("not give this date", "La decisione non riporta questa data", None),
+    ("not give this year", "La decisione non riporta questo anno", None),
+    ("not give this amount", "La decisione non riporta questo importo", None),
+    ("which court", "La decisione non indica il giudice", None),
+    ("this section", "La decisione non la attribuisce a questa sezione", None),
+    ("", "La decisione non lo riporta in questi termini", None),
+]
+
+
+def preferred_language(accept_language: str) -> Language:
+    """Italian, unless the browser puts English before it."""
+    weighted = [(name, float(weight or 1)) for name, weight in _PREFERENCE.findall(accept_language.lower())]
+    name, weight = max(weighted, key=lambda preference: preference[1], default=("it", 1))
+    return "en" if name == "en" and weight else "it"
+
+
+@dataclass(frozen=True)
+class Wording:
+    language: Language
+
+    def __call__(self, italian: str, english: str) -> str:
+        return italian if self.language == "it" else english
+
+    def term(self, kind: str, key: object, *subjects: str) -> str:
+        return self(*_TERMS[kind][key]).format(*subjects) if key in _TERMS[kind] else str(key)
+
+    def number(self, value: float, decimals: int = 0) -> str:
+        written = f"{value:,.{decimals}f}"
+        return self(written.translate(str.maketrans(",.", ".,")), written)
+
+    def day(self, day: date) -> str:
+        return f"{day:%d/%m/%Y}"
+
+    def issues(self, count: int) -> str:
+        return f"{self.number(count)} {self('questione', 'issue') if count == 1 else self('questioni', 'issues')}"
+
+    def pages(self, pages: list[int]) -> str:
+        return f"p. {pages[0]}" if len(pages) == 1 else f"pp. {pages[0]}–{pages[-1]}"
+
+    def key(self, column: str, value: int | str) -> str:
+        """The value of a filter, or of the column that a count goes by."""
+        if column in ("degree", "outcome", "group"):
+            return self.term("side" if column == "outcome" else column, value)
+        if column == "year":
+            return str(value or self("Anno non indicato", "Unknown year"))
+        if column == "court" and value == NO_COURT:
+            return self("Organo non indicato", "Unknown court")
+        if column == "source":
+            return self("che richiamano ", "that rely on ") + source_label(str(value))
+        return court_name(str(value)) if column == "court" and value in COURTS else str(value)
+
+    def filters(self, query: Filtered) -> list[str]:
+        given = query.model_dump(include={"year", "court", "degree", "outcome", "subject"})
+        return [self.key(column, value) for column, value in given.items() if value]
+
+    def part(self, part: Part) -> list[str]:
+        return [self.key(column, value) for column, value in vars(part).items() if value is not None]
+
+    def note(self, note: Note) -> str:
+        return self.term("note", note.kind, note.subject)
+
+    def result(self, result: str, degree: int | None, *, in_part: bool) -> str:
+        key = f"{result} in part" if in_part and result == "quashed" else result
+        return self.term("result of a ruling" if degree == 3 and key in _TERMS["result of a ruling"] else "result", key)
+
+    def fate_steps(self, fate: Fate) -> list[tuple[str, str]]:
+        """The words for each review, and the name of the decision that follows them."""
+        first = self._review(fate.result, fate.reviewed_by, in_part=fate.in_part)
+        steps = [(first.capitalize(), fate.reviewed_by)]
+        if fate.then_by:
+            then = self._review(fate.then_result, fate.then_by, in_part=fate.then_in_part)
+            steps.append((self("a sua volta ", "which was ") + then, fate.then_by))
+        return steps
+
+    def fate(self, fate: Fate | None) -> str:
+        if fate:
+            return ", ".join(f"{words} {short_citation(name)}" for words, name in self.fate_steps(fate)) + "."
+        return self(
+            "Nessuna impugnazione risulta in questo archivio: ciò non prova il passaggio in giudicato.",
+            "No review in this archive, which does not show that there was none.",
+        )
+
+    def author(self, extractor: str) -> str:
+        """How issues came to be, to follow "questioni"."""
+        if extractor == RULES:
+            return self("individuate con regole automatiche", "picked out by automatic rules")
+        if extractor == IMPORTED:
+            return self("importate da un’analisi esterna", "imported from an outside analysis")
+        return self(f"redatte dal modello {extractor}", f"written by the model {extractor}")
+
+    def basis(self, extractors: dict[str, int], corpus_issues: int) -> str:
+        """What a survey's figures rest on."""
+        authors = "; ".join(f"{self.number(count)} {self.author(name)}" for name, count in extractors.items())
+        return self(
+            f"I numeri descrivono solo questo archivio ({self.issues(corpus_issues)}), non l’intera giurisprudenza. "
+            f"Questioni considerate: {authors}. La selezione è automatica e può includerne di estranee.",
+            f"The figures describe this archive alone ({self.issues(corpus_issues)}), not the case law at large. "
+            f"Issues behind them: {authors}. They are chosen automatically, and some may be beside the point.",
+        )
+
+    def reason(self, change: Change) -> str:
+        italian, english = next((italian, english) for words, italian, english in _REASONS if words in change.reason)
+        return self(italian, english or change.reason[0].upper() + change.reason[1:]) + "."
+
+    @property
+    def unsupported(self) -> str:
+        return self("senza riscontro nel testo", "no supporting passage found")
+
+    @property
+    def earlier_version(self) -> str:
+        return self(
+            "Questioni ricavate da una versione precedente del testo; "
+            "citazioni e passi sono verificati su quella attuale.",
+            "These issues were made from an earlier version of the text; "
+            "citations and passages are checked against this one.",
+        )
+
+    @property
+    def caveat(self) -> str:
+        return self(
+            "Le questioni sono ricavate automaticamente. Citazioni, date e importi sono riscontrati sul testo della "
+            "decisione; prima di citarla, va letta.",
+            "Issues are made automatically. Citations, dates and amounts are checked against the decision's text; "
+            "read it before you cite it.",
+        )
+
+    def _review(self, result: str | None, by: str, *, in_part: bool) -> str:
+        if result == "quashed":
+            result = ("quashed" if by.startswith("Cassazione") else "reversed") + (" in part" if in_part else "")
+        return self.term("review", result)
