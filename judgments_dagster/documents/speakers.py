@@ -14,6 +14,7 @@ from judgments_dagster.citations import Citation
 from judgments_dagster.citations.model import Speaker
 from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.judgment import Judgment
+from judgments_dagster.documents.respelling import in_plain_letters
 from judgments_dagster.documents.sections import strip_heading
 from judgments_dagster.documents.sentences import sentence_bounds
 from judgments_dagster.documents.speech import Act, Cue, Wording
@@ -34,12 +35,13 @@ class Speakers:
     """Who speaks where in one judgment. Nothing is read until it is asked, and nothing twice."""
 
     def __init__(self, judgment: Judgment, citations: Sequence[Citation] = ()) -> None:
-        self._judgment, self._citations = judgment, citations
+        self._judgment, self._citations, self._letters = in_plain_letters(judgment, citations)
         self._wordings: dict[int, Wording] = {}
         self._narrators: dict[int, Speaker] = {}
 
     def at(self, position: int) -> Speaker:
         """What the cover or the facts merely narrate, such as the law that an assessment invokes, is a party's."""
+        position = self._letters.place(position)
         if position >= self._judgment.sections.ruling:
             return "court"
         if position < self._judgment.sections.facts:
@@ -59,7 +61,7 @@ class Speakers:
 
     @cached_property
     def bounds(self) -> list[int]:
-        """Where each sentence of the facts and the reasons starts, and then the ruling."""
+        """Where each sentence of the facts and the reasons starts, and then the ruling, counted in plain letters."""
         parts = (sentence_bounds(self._text, *part, self._citations) for part in pairwise(self._judgment.sections))
         bounds = sorted({bound for part in parts for bound in part})
         return [*(at for first, last in pairwise(bounds) for at in range(first, last, _LONGEST_SENTENCE)), bounds[-1]]

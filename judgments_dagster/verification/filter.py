@@ -1,4 +1,4 @@
-"""Takes a judgment's issues through the whole filter: references, then prose, then passages."""
+"""Takes a judgment's issues through the whole filter: references, then passages, then prose."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,8 +8,10 @@ from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.documents.furniture import blank_furniture
 from judgments_dagster.documents.identity import read_identity
 from judgments_dagster.documents.judgment import Judgment, structure
-from judgments_dagster.issues import Issue, Passages, Reference, main_first
+from judgments_dagster.documents.respelling import in_plain_letters
+from judgments_dagster.issues import Issue, Passage, Passages, Reference, main_first
 from judgments_dagster.text.folding import fold, unaccent
+from judgments_dagster.text.typography import Plain
 from judgments_dagster.verification.claims import ClaimJudge
 from judgments_dagster.verification.echoes import Echoes
 from judgments_dagster.verification.evidence import Evidence, OwnNumber
@@ -61,21 +63,41 @@ def verify_judgment(
     """
     if citations is None:
         citations = find_citations(blank_furniture(judgment.text))
-    issue_filter = _Filter(Evidence(judgment, citations, own_number), whitelist or load_whitelist())
+    plain = in_plain_letters(judgment, citations)
+    issue_filter = _Filter(Evidence(plain.judgment, list(plain.citations), own_number), whitelist or load_whitelist())
+    if plain.judgment is not judgment:
+        return _with_original_offsets(issue_filter.apply(main_first(issues), {}), plain.letters)
     # Verdicts are told apart by their issue's id.
     is_reusable = earlier and len({issue.id for issue in issues}) == len(issues)
     return issue_filter.apply(main_first(issues), _by_issue(earlier) if earlier and is_reusable else {})
 
 
-class _Outcome(NamedTuple):
+def _with_original_offsets(verified: Verified, letters: Plain) -> Verified:
+    def moved(passage: Passage | None) -> Passage | None:
+        return passage and Passage(*letters.span(passage.start, passage.end))
+
+    references = [reference for issue in verified.issues for reference in issue.references]
+    placed: list[Reference | Verdict] = [*references, *verified.verdicts]
+    for one in placed:
+        if one.start is not None and one.end is not None:
+            one.start, one.end = letters.span(one.start, one.end)
+    for reference in references:
+        reference.reason_passage = moved(reference.reason_passage)
+    for found in (issue.passages for issue in verified.issues if issue.passages):
+        found.outcome, found.reasoning = moved(found.outcome), moved(found.reasoning)
+        found.facts = list(map(moved, found.facts))
+    return verified
+
+
+class _Judging(NamedTuple):
     """One issue on its way through the filter."""
 
     issue: Issue
     verdicts: list[Verdict]
 
 
-def _by_issue(verified: Verified) -> dict[str, _Outcome]:
-    return {i.id: _Outcome(i, [v for v in verified.verdicts if v.issue == i.id]) for i in verified.issues}
+def _by_issue(verified: Verified) -> dict[str, _Judging]:
+    return {i.id: _Judging(i, [v for v in verified.verdicts if v.issue == i.id]) for i in verified.issues}
 
 
 class _Filter:
@@ -84,26 +106,26 @@ class _Filter:
         self._judge = ClaimJudge(evidence, whitelist)
         self._stated = stated_principles(evidence)
 
-    def apply(self, issues: list[Issue], earlier: dict[str, _Outcome]) -> Verified:
-        standing = {key: outcome for key, before in earlier.items() if (outcome := self._if_it_stands(before))}
-        outcomes = [standing.get(issue.id) or self._with_supported_references(issue) for issue in issues]
-        on_references = [v for outcome in outcomes for v in outcome.verdicts if v.field == REFERENCES]
+    def apply(self, issues: list[Issue], earlier: dict[str, _Judging]) -> Verified:
+        standing = {key: judging for key, before in earlier.items() if (judging := self._if_it_stands(before))}
+        judgings = [standing.get(issue.id) or self._with_supported_references(issue) for issue in issues]
+        on_references = [v for judging in judgings for v in judging.verdicts if v.field == REFERENCES]
         echoes = Echoes(on_references, self._evidence)
         prose_filter = ProseFilter(self._judge, echoes)
         verified = Verified([], [])
-        for claimed, outcome in zip(issues, outcomes, strict=True):
-            if claimed.id in standing and _has_echoes(claimed, outcome.verdicts, echoes):
+        for claimed, judging in zip(issues, judgings, strict=True):
+            if claimed.id in standing and _has_echoes(claimed, judging.verdicts, echoes):
                 del standing[claimed.id]
-                outcome = self._with_supported_references(claimed)
+                judging = self._with_supported_references(claimed)
             if claimed.id not in standing:
-                self._place(outcome.issue, earlier[claimed.id].issue if claimed.id in earlier else None)
-                outcome = _with_clean_prose(outcome, prose_filter)
-            verified.issues.append(outcome.issue)
-            verified.verdicts.extend(outcome.verdicts)
+                self._place(judging.issue, earlier[claimed.id].issue if claimed.id in earlier else None)
+                judging = _with_clean_prose(judging, prose_filter)
+            verified.issues.append(judging.issue)
+            verified.verdicts.extend(judging.verdicts)
         attach(self._stated, verified.issues)
         return verified
 
-    def _if_it_stands(self, earlier: _Outcome) -> _Outcome | None:
+    def _if_it_stands(self, earlier: _Judging) -> _Judging | None:
         """An issue that keeps the same principles under this whitelist can only have new reasons for its verdicts."""
         references = [reference for reference in earlier.issue.references if not reference.stated]
         verdicts, kept = [], set()
@@ -119,9 +141,9 @@ class _Filter:
             verdicts.append(verdict)
         if kept - {""} != {reference.ref for reference in references if reference.type == "principle"}:
             return None
-        return _Outcome(earlier.issue.model_copy(update={"references": references}), verdicts)
+        return _Judging(earlier.issue.model_copy(update={"references": references}), verdicts)
 
-    def _with_supported_references(self, issue: Issue) -> _Outcome:
+    def _with_supported_references(self, issue: Issue) -> _Judging:
         kept: dict[str, Reference] = {}
         verdicts: list[Verdict] = []
         for reference in issue.references:
@@ -131,7 +153,7 @@ class _Filter:
                 first = kept.setdefault(member.ref, member)
                 if member.reason not in first.reason:
                     first.reason = f"{first.reason} {member.reason}".strip()
-        return _Outcome(issue.model_copy(update={"references": list(kept.values())}), verdicts)
+        return _Judging(issue.model_copy(update={"references": list(kept.values())}), verdicts)
 
     def _judge_reference(self, reference: Reference) -> list[Judged]:
         if not reference.stated:
@@ -181,8 +203,8 @@ def _members(reference: Reference, findings: list[Judged]) -> Iterator[Reference
         )
 
 
-def _with_clean_prose(outcome: _Outcome, prose_filter: ProseFilter) -> _Outcome:
-    issue, verdicts = outcome
+def _with_clean_prose(judging: _Judging, prose_filter: ProseFilter) -> _Judging:
+    issue, verdicts = judging
     cleaned: dict[tuple[str, str], str] = {}
 
     def clean(field: str, prose: str) -> str:
@@ -192,7 +214,7 @@ def _with_clean_prose(outcome: _Outcome, prose_filter: ProseFilter) -> _Outcome:
             verdicts.extend(Verdict.on(judged, issue.id, field) for judged in findings)
         return cleaned.get((field, prose), prose)
 
-    return _Outcome(issue.rewrite_prose(clean), verdicts)
+    return _Judging(issue.rewrite_prose(clean), verdicts)
 
 
 def _has_echoes(claimed: Issue, earlier: list[Verdict], echoes: Echoes) -> bool:

@@ -1,6 +1,10 @@
 import random
+import unicodedata
+
+import pytest
 
 from judgments_dagster.issues import Issue, Passage, Passages, Reference
+from judgments_dagster.text.typography import plain_letters
 from judgments_dagster.verification import verify
 from tests.unit.verification.claims import judgment
 
@@ -74,6 +78,28 @@ def test_any_piece_of_a_judgment_gives_passages_inside_it():
         passages = filtered(text, facts=[FACT, "", "…"], outcome=OUTCOME, reasoning=RULE).passages
         for passage in filter(None, [*passages.facts, passages.outcome, passages.reasoning]):
             assert 0 <= passage.start < passage.end <= len(text)
+
+
+@pytest.mark.parametrize(
+    "typeset",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace("fi", "ﬁ"),
+        lambda text: text.replace("ti", "\xadti").replace("rz", "r\xadz").replace("la", "\xadla"),
+    ],
+)
+def test_typesetting_changes_only_the_offsets(typeset):
+    def findings(text):
+        reference = Reference(id="D1", type="legislation", ref="art. 21 d.lgs. 546/1992", reason="Fissa il termine.")
+        claim = "La notificazione al portiere è nulla."
+        issue = filtered(text, facts=[FACT, claim], outcome=OUTCOME, reasoning=claim, references=[reference])
+        (reference,) = issue.references
+        spans = [reference, reference.reason_passage, issue.passages.outcome, issue.passages.reasoning]
+        found = [span and plain_letters(text[span.start : span.end]) for span in (*spans, *issue.passages.facts)]
+        return issue.facts, reference.cited_by, found
+
+    assert findings(typeset(TEXT)) == findings(TEXT)
 
 
 def test_main_issues_come_first_with_their_ids():
