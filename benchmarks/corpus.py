@@ -1,4 +1,7 @@
-"""Builds a varied corpus: the reference judgments' paragraphs, reshuffled and renumbered, under new covers."""
+"""Builds a varied corpus: the reference judgments' paragraphs, reshuffled and renumbered, under new covers.
+
+One in ten is a ruling of the Cassazione.
+"""
 
 import csv
 import os
@@ -15,6 +18,20 @@ from judgments_dagster.documents.judgment import structure
 from tests.support import portal
 
 YEARS = range(2021, 2026)
+_ONE_RULING_IN = 10
+_RULING_COVER = """Civile Ord. Sez. 5 Num. {number} Anno {year}
+Presidente: GIUDICE PRIMO
+Relatore: GIUDICE SECONDO
+Data pubblicazione: 13/11/{year}
+ORDINANZA
+sul ricorso iscritto al n. 202/{filed} R.G. proposto da:
+{party}, rappresentato e difeso dall'avvocato Difensore_1
+- ricorrente -
+contro
+AGENZIA DELLE ENTRATE, in persona del Direttore pro tempore
+- controricorrente -
+avverso la sentenza della Commissione tributaria regionale della Campania n. {reviewed}/{filed}.
+"""
 
 
 def reference_data():
@@ -22,12 +39,14 @@ def reference_data():
 
 
 @cache
-def _sections():
+def _sections(*folders):
     """Facts, reasons and ruling of each reference judgment, as lists of paragraphs."""
     judgments = []
-    for path in sorted([*(reference_data() / "pdfs").iterdir(), *(reference_data() / "paper/judgments").iterdir()]):
+    for path in sorted(path for folder in folders for path in (reference_data() / folder).iterdir()):
         content = read_content(str(path))
         judgment = structure(content.text, content.page_starts)
+        if judgment.only_ends_case:
+            continue
         bounds = [*judgment.sections, len(judgment.text)]
         parts = [without_furniture(judgment.text[start:end]).partition("\n")[2] for start, end in pairwise(bounds)]
         judgments.append(
@@ -46,18 +65,30 @@ def judgment(index):
     """The name and the body of the corpus's judgment of this index."""
     chance = random.Random(index)
     (court,) = chance.choices(list(_courts()), list(_courts().values()))
-    own = chance.choice(_sections())
+    is_ruling = index % _ONE_RULING_IN == _ONE_RULING_IN - 1
+    models = _sections("cassazione/texts") if is_ruling else _sections("pdfs", "paper/judgments")
+    own = chance.choice(models)
     parts = [
         "\n".join(
-            paragraph if chance.random() < 0.6 else chance.choice(chance.choice(_sections())[part])
+            paragraph if chance.random() < 0.6 else chance.choice(chance.choice(models)[part])
             for paragraph in own[part]
         )
         for part in (0, 1)
     ]
     body = f"SVOLGIMENTO DEL PROCESSO\n{parts[0]}\nMOTIVI DELLA DECISIONE\n{parts[1]}\nP.Q.M.\n{' '.join(own[2])}\n"
-    return f"Sentenza_{court}_{index + 1}_{chance.choice(YEARS)}", re.sub(
+    kind = "Cassazione" if is_ruling else f"Sentenza_{court}"
+    return f"{kind}_{index + 1}_{chance.choice(YEARS)}", re.sub(
         r"\b\d{5}\b", lambda _: str(chance.randrange(10_000, 40_000)), body
     )
+
+
+def _as_pdf(name, body):
+    if not name.startswith("Cassazione"):
+        return portal.as_pdf(name, body)
+    number, year = map(int, name.split("_")[1:])
+    party = random.Random(number).choice(["Ermete Valdambrini", "Clelia Sottocorno", "Ovidio Pratolongo"])
+    cover = _RULING_COVER.format(number=number, year=year, filed=year - 2, reviewed=number // 2, party=party)
+    return portal.typeset(cover + body.replace("il contribuente", f"il sig. {party}", 2))
 
 
 def _write(folder, index):
@@ -65,7 +96,7 @@ def _write(folder, index):
     path = folder / f"{index // 1000:03}" / f"{name}.pdf"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(portal.as_pdf(name, body))
+        path.write_bytes(_as_pdf(name, body))
 
 
 def build(folder, size):

@@ -83,6 +83,10 @@ def as_text(name, body=None):
 def as_pdf(name, body=None, decorate=None, **options):
     """`decorate(canvas, page_number)` may draw more on each page."""
     text = cover(name, **_DETAILS.get(name, {})) + (body or BODIES[name])
+    return typeset(text, stamp(name), decorate, **options)
+
+
+def typeset(text, stamped="", decorate=None, **options):
     lines = [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, 100)]
     pages = [lines[start : start + _LINES_A_PAGE] for start in range(0, len(lines), _LINES_A_PAGE)]
     pdf = io.BytesIO()
@@ -92,7 +96,7 @@ def as_pdf(name, body=None, decorate=None, **options):
         _draw(canvas, 480, 810, [f"Pag. {number} di {len(pages)}"])
         _draw(canvas, 55, 770, page)
         if number == 1:
-            _draw(canvas, 55, 815, stamp(name).splitlines())
+            _draw(canvas, 55, 815, stamped.splitlines())
         if decorate:
             decorate(canvas, number)
         canvas.showPage()
