@@ -39,6 +39,7 @@ _DETAIL = rule(rf"""
 """)
 _TITLES = {
     "celex": rule(rf"""(?:[a-z]++[\s"”-]++){{1,3}}? (?= {NUMBER_SIGN}? \d++/\d++/{_EU_MARK} )"""),  # madre-figlia
+    "dm": rule(rf"(?: {words('ministry', 'of', 'and')} [\s',]++ )+ (?= \d | {NUMBER_SIGN} )"),  # dell'interno
     "administrative_practice": rule(r"agenzia\b"),  # provvedimento dell'Agenzia prot. n. 7
 }
 _OWN_DATE = rule(rf"[\s,]*+ del\s? {DATE}")  # n. 57/2010 del 22 giugno 2010
@@ -130,7 +131,7 @@ def _source(type_: SourceType, found: _Details) -> Source:
 
 
 def _title(text: str, position: int, type_: SourceType) -> re.Match[str] | None:
-    title = _TITLES.get(type_.scheme or type_.kind)
+    title = _TITLES.get(type_.key) or _TITLES.get(type_.scheme or type_.kind)
     return title.match(text, position) if title else None
 
 

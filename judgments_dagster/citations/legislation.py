@@ -1,6 +1,7 @@
 """Parses a phrase that cites acts, pairing each provision with its act, whichever comes first."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from judgments_dagster.citations.acts import Act, numbered_act, parse_act
 from judgments_dagster.citations.citation import Citation
@@ -33,7 +34,9 @@ _ENACTED_BY = rule(rf"""
 _MORE_ARTICLES = rule(r"\s?+ (?: [,;]\s?+(?:ed?\s)? | ed?\s | nonch[eéè]'?\s ) (?=\d)")  # l. 212/2000 e 42 d.P.R.
 _MORE_NUMBERS = rule(rf"""
     \s?+ (?: , | ed?\s ) \s?+ (?: {words("the")} \s (?=n) )?
-    (?= {NUMBER_SIGN}? \d{{1,4}} (?: \s?/\s?[e\d] | \sdel\s\d ) )  # e 472/97, e la n. 375/E
+    (?= {NUMBER_SIGN}? \d{{1,4}} (?: (?:,|\se)\s\d{{1,4}} ){{0,5}}  # 472 e 473 del 1997
+        (?: \s?/\s?[e\d] | \sdel\s\d )                              # e 472/97, e la n. 375/E
+    )
 """)
 _ARTICLE_NEXT = rule(rf"[\s,(]*+ (?: all' | -\s? )? {words('art', 'arts')}")
 _LEADS_TO_ARTICLE = rule(rf"""
@@ -187,10 +190,11 @@ def _acts_of_the_same_type(text: str, first: Act) -> list[Mention]:
     acts = [first]
     while len(acts) < MAX_MEMBERS and (joint := _MORE_NUMBERS.match(text, acts[-1].end)):
         act = numbered_act(text, SOURCE_TYPES[first.source.type], joint.end(), joint.end())
-        if not (act.source.number and act.source.year):
+        if not act.source.number or (acts[-1].source.year and not act.source.year):
             break
         act.source = act.source._replace(body=act.source.body or first.source.body)
         acts.append(act)
-    if len(acts) > 1 and not first.source.year:
-        first.source, first.stands_alone = first.source._replace(year=acts[1].source.year), True
+    for act, following in reversed(list(pairwise(acts))):
+        if not act.source.year:
+            act.source, act.stands_alone = act.source._replace(year=following.source.year), True
     return [Mention(act) for act in acts[1:]]

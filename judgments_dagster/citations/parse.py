@@ -30,7 +30,7 @@ _ORDINARY_WORD = rule(rf"""
       (?: su | [cr]\.?\s?m )\b (?! [\s,.]*+ (?:n\.?\s?)? \d++ (?:/[\de]|\sdel\b) )  # su cui, cm. 30
     | (?=\w\w) {words("judgment", "order", "case", "budget")} (?! \D{{0,120}}+\d )  # with no number near
     | (?: (?<=ricorso\sper\s) | (?<=ricorso\sin\s) ) cassazione  # ricorso per cassazione n. 12/2020
-    | decreto\spresidenziale  # as often a court president's as a d.P.R.
+    | decreto\spresidenziale (?! [^;]{{0,24}}? 19\d\d )  # a recent one is a court president's, not a d.P.R.
     | tua\s[a-z]                                                                    # la tua lettera
     | cassazione \s (?: della | di\s{SAID} ) \s (?:\w+\s)? {words("judgment", "order")}  # la cassazione della sentenza
     | (?<=\b[a-z]\.) [a-z]\b                                                        # the "l." of s.r.l.

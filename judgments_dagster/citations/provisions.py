@@ -14,7 +14,7 @@ _MAX_DASH_RANGE = 30  # "artt. 32-390" is a list of two
 _LEAP = 25  # no list of commi leaps so far from a small number: "art. 115, comma 1 e 116"
 _SKIP = 10  # nor so far after its "e"
 _DEPTH = {"all": 0, "cons": 1, "art": 1, "comma": 2, "let": 3, "num": 4, "punto": 4, "periodo": 5}
-_ARTICLES, _COMMI = spellings("arts"), spellings("commi")
+_ARTICLES, _COMMI, _PARAGRAPH = spellings("arts"), spellings("commi"), spellings("paragraph")
 _ITALIAN_LETTERS = "abcdefghilmnopqrstuvz"
 
 
@@ -54,6 +54,7 @@ class _ProvisionReader:
         self.members = [Member(within, position, position)] if within else []
         self.has_article = bool(within)
         self.many_articles = self.many_commi = False
+        self.in_paragraph = False  # of an EU act, whose commi have no place in an identifier
         self.is_inside_out = False  # "comma 2 dell'art. 17"
 
     def read(self) -> list[Member]:
@@ -75,7 +76,7 @@ class _ProvisionReader:
         if not match or self._leads_to_next_article(match):
             return False
         self.position = match.end()
-        if match["comma"] or "periodo" in match["word"]:
+        if (match["comma"] and not self.in_paragraph) or "periodo" in match["word"]:
             for ordinal in filter(None, match.group("first", "second")):
                 if "ultim" not in ordinal:
                     value = _canonical(ordinal.rstrip("o") if ordinal[0].isdigit() else ordinal)
@@ -118,6 +119,7 @@ class _ProvisionReader:
         if level == "art":
             self.many_articles = match[level] in _ARTICLES
         self.many_commi = match[level] in _COMMI
+        self.in_paragraph = match[level] in _PARAGRAPH
         if match["and"] and self.members and _DEPTH[level] == _DEPTH[(last := self.members[-1].provision[-1][0])]:
             level = last  # "n. 2 e punto 9" are two of a kind
         return self.read_values(level, match.start(keyword), match.end())

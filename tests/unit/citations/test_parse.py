@@ -79,6 +79,10 @@ CASES = {
     ),
     "art. 1, commi 231 s. della l. 197/2022": f"{LAW}2022;197~art1-comma231",
     "estinto con decreto presidenziale n. 412/2025": "",
+    "decreto del Ministro dell'economia e delle finanze 23 dicembre 2013, n. 163": "ministero:decreto:2013;163",
+    "decreti legislativi n. 471, 472 e 473 del 1997": f"{DLGS}1997;471 {DLGS}1997;472 {DLGS}1997;473",
+    "articolo 3, paragrafo 1, secondo comma, del regolamento n. 2988/95": "CELEX:31995R2988~art3-num1",
+    "decreto presidenziale n. 633 del 1972": f"{DPR}1972;633",
     "sorge nel lotto C-12/04": "",
     "avviso n. 4411/2019 del 3/6/2019, R.G.A. n. 77/2020, fattura n. 8 del 2017": "",
 }
