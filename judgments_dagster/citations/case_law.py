@@ -177,6 +177,8 @@ class _DecisionReader:
 
     def _read_section(self, element: re.Match[str]) -> bool:
         phrase, label = self.phrase, section_label(element.groups())
+        if self.previous == "section" and not phrase.court:
+            return False
         phrase.opens_with_section |= element.start() == phrase.start
         follows_its_decision = (
             phrase.citations and self.previous != "separator" and not phrase.citations[-1].section
