@@ -20,7 +20,10 @@ from benchmarks.relevance import survey_questions
 from judgments_dagster import Corpus
 from judgments_dagster.evaluation.comparison import read_expert_lists
 from judgments_dagster.search.catalogue import Catalogue, join_catalogues
+from judgments_dagster.search.index import open_index
 from judgments_dagster.search.packing import pack_queue, read_catalogue, read_postings, write_segment
+from judgments_dagster.search.ranking import best, score_matches
+from judgments_dagster.search.recognition import recognise
 from judgments_dagster.search.segments import MOST_ISSUES, merge_segments
 from judgments_dagster.store.database import run
 from judgments_dagster.verification.whitelist import BUILT_IN
@@ -81,16 +84,27 @@ def time_search(corpus):
     for query in queries:
         corpus.search(query)  # brings the index into the system's cache
     _time(corpus, "search", corpus.search, queries)
+    check_top_ten(corpus, queries)
     _time(corpus, "search with filters", lambda query: corpus.search(query, year=2023, court="Napoli"), queries)
     phrases = ['"avviso di accertamento"', '"onere della prova"', '"ristretta base" soci', '"in via preliminare"']
     _time(corpus, "phrases", corpus.search, phrases)
     _time(corpus, "listing by filters", lambda year: corpus.search(year=year, offset=100), [2022, 2023, None])
     _time(corpus, "survey of a question", corpus.survey, questions)
+    _time(corpus, "survey of a common word", corpus.survey, ["accertamento", "notifica", "IVA"])
     _time(corpus, "survey of a source", corpus.survey, sources)
     _time(corpus, "a source's use", corpus.source, sources)
     change = "update judgments set year = 4045 - year where id = (select min(id) from judgments)"
     _time(corpus, "a change, and the next search", lambda _: (corpus.store.query(change), corpus.search("IVA")), [1, 2])
     _time(corpus, "the most cited", lambda _: corpus.most_cited(), [None])
+
+
+def check_top_ten(corpus, queries):
+    same = 0
+    with open_index(corpus.store) as index:
+        for query in queries:
+            matches = score_matches(index, recognise(index, query), index.shown)
+            same += len({*best(index, matches, 10).issues} & {*best(index, matches, len(matches.issues)).issues[:10]})
+    print(f"{same / (10 * len(queries)):.0%} of the top ten that sorting every match gives", flush=True)
 
 
 def _time(corpus, label, call, arguments):

@@ -10,6 +10,7 @@ from judgments_dagster.search.entries import source_term
 from judgments_dagster.search.index import Index, as_sql_array
 from judgments_dagster.search.segments import Array
 
+_SAMPLE = 15_000  # issues
 _EDGES = """citation_edges join unnest(cast(:extractions as bigint[]), cast(:keys as int[])) own(extraction_id, key)
     using (extraction_id) where issue = (cast(:names as text[]))[own.key + 1]"""
 _DESCRIBED = """select e.*, (select name from judgments where name = e.cited_name) as judgment
@@ -54,9 +55,11 @@ def in_part(index: Index, issues: Array, groups: Array, part: Part) -> Array:
 
 
 def sources_among(index: Index, issues: Array) -> list[str]:
-    """Those that these issues rely on, the most cited first."""
+    """Those that these issues rely on, the most cited first. Of very many issues, a sample tells which those are."""
     if not len(issues):
         return []
+    if len(issues) > _SAMPLE:
+        issues = numpy.sort(numpy.random.default_rng(0).choice(issues, _SAMPLE, replace=False))
     keys, numbers = numpy.unique(index.cards["key"][issues], return_inverse=True)
     rows = index.query(
         f"select source from {_EDGES} group by 1 order by count(*) desc, 1 limit 2000",

@@ -4,9 +4,10 @@ from judgments_dagster.network.nodes import relied_on
 from judgments_dagster.stages.extracted_text import ExtractedText
 from judgments_dagster.stages.filtered_citations import FilteredCitations, filtered_issues_of
 from judgments_dagster.stages.run import Run
+from judgments_dagster.stages.search_index import ISSUES_AND_MASKER
 from judgments_dagster.stages.stage import Stage
-from judgments_dagster.store.maskers import MASKER, masker_of
-from judgments_dagster.store.rows import FILTERED_ISSUES, Result, Table, Work
+from judgments_dagster.store.maskers import masker_of
+from judgments_dagster.store.rows import Result, Table, Work
 
 
 class CitationNetwork(Stage):
@@ -16,7 +17,7 @@ class CitationNetwork(Stage):
         "citation_network",
         (ExtractedText.table, FilteredCitations.table),
         key="extraction_id",
-        reads={**FILTERED_ISSUES, "masker": MASKER},
+        reads=ISSUES_AND_MASKER,
         children={"citation_edges": {}},
     )
     group = "uses"

@@ -13,6 +13,9 @@ from judgments_dagster.store.rows import FILTERED_ISSUES, Result, Table, Work
 from judgments_dagster.store.scope import Scope
 
 
+# For `reads`. The two rows that these come from are not loaded themselves.
+ISSUES_AND_MASKER = {**FILTERED_ISSUES, "masker": MASKER, "extracted_text": "null", "filtered_citations": "null"}
+
 
 class SearchIndex(Stage):
     """The words and sources of each filtered issue, masked, in an inverted index."""
@@ -21,7 +24,7 @@ class SearchIndex(Stage):
         "search_index",
         (ExtractedText.table, FilteredCitations.table),
         key="extraction_id",
-        reads={**FILTERED_ISSUES, "masker": MASKER, "reasons": REASONS},
+        reads={**ISSUES_AND_MASKER, "reasons": REASONS},
         children={"search_queue": {}},
     )
     group = "uses"
