@@ -12,7 +12,6 @@ from judgments_dagster.store.maskers import MASKER, masker_of
 from judgments_dagster.store.rows import FILTERED_ISSUES, Result, Table, Work
 from judgments_dagster.store.scope import Scope
 
-
 # For `reads`. The two rows that these come from are not loaded themselves.
 ISSUES_AND_MASKER = {**FILTERED_ISSUES, "masker": MASKER, "extracted_text": "null", "filtered_citations": "null"}
 
