@@ -2,6 +2,4 @@
 
 from judgments_dagster.privacy.masker import UNMASKED, Masker, find_masker, without_padding
 
-mask = Masker().text
-
-__all__ = ["UNMASKED", "Masker", "find_masker", "mask", "without_padding"]
+__all__ = ["UNMASKED", "Masker", "find_masker", "without_padding"]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
 
@@ -18,12 +17,13 @@ _PADDED = re.compile(r"(\[[A-Z]{1,2}\])(?:\n?\*)*")
 _HIDDEN = re.compile(r"[^\n]")
 
 
-@dataclass(frozen=True, repr=False)
 class Masker:
     """Without a record it masks what needs no knowledge of the judgment, such as tax codes."""
 
-    record: str = ""  # the persons, as they are stored: "mario rossi;anna de luca"
-    is_on: bool = True
+    # It is no dataclass, so that neither `repr` nor `asdict` of what carries it gives the names away.
+    def __init__(self, record: str = "", *, is_on: bool = True) -> None:
+        self.record = record  # the persons, as they are stored: "mario rossi;anna de luca"
+        self.is_on = is_on
 
     def text(self, text: str) -> str:
         """Of the same length, so that offsets hold: "[A]********" for a person, and stars for the rest."""

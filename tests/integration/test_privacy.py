@@ -1,17 +1,22 @@
 """Plants personal data in a judgment, and looks for it in everything that leaves."""
 
+import asyncio
 import io
 import json
 import re
 import urllib.error
 import urllib.request
 import zipfile
+from dataclasses import asdict
 from html import unescape
 
 import pyarrow.parquet
 import pytest
+from mcp import Client
 
 from judgments_dagster import extract
+from judgments_dagster.orchestration.instance import open_instance
+from judgments_dagster.web.assistant import assistant_server
 from tests.support import portal
 from tests.support.needs import free_port, is_listening, running, wait_for
 from tests.support.provider import completion, good_reply
@@ -108,17 +113,32 @@ def test_nothing_that_the_library_gives_or_writes_holds_it(indiscreet, tmp_path,
     whole, hits = corpus.judgment(NAME), corpus.search("bollo")
     assert hits[0].issue.text == "Se sia dovuto il bollo da [A] e da [B]."
     assert len(whole.text) == site.value("select length(text) from documents")
-    assert found_in([vars(whole), hits, corpus.survey("bollo"), corpus.most_cited(), corpus.status()]) == []
+    assert found_in([asdict(whole), hits, corpus.survey("bollo"), corpus.most_cited(), corpus.status()]) == []
     assert [secret for secret in ("Zanolla", "Ermete Brambati", "FX482KD", "Sambuchi") if corpus.search(secret)] == []
     for file_format in "xml", "jsonl", "csv", "parquet", "graphml":
-        corpus.export(file_format, out / file_format)
+        options = {} if file_format in ("xml", "graphml") else {"with_text": True, "with_removed": True}
+        corpus.export(file_format, out / file_format, **options)
     assert_private(out)
+
+    async def ask_as_an_assistant():
+        calls = {
+            "search": {"query": "bollo"},
+            "survey": {"question": "bollo"},
+            "judgment": {"name": NAME, "with_text": True},
+            "check_citations": {"name": NAME, "draft": "Il 17 aprile 1961, «erede di tale, contesta il bollo»."},
+        }
+        async with Client(assistant_server(corpus)) as client:
+            return [await client.call_tool(tool, arguments) for tool, arguments in calls.items()]
+
+    answers = asyncio.run(ask_as_an_assistant())
+    assert ([answer for answer in answers if answer.is_error], found_in(answers)) == ([], [])
 
 
 def test_no_command_prints_or_writes_it(indiscreet, file, tmp_path):
     site, out, unmasked = indiscreet, tmp_path / "out", tmp_path / "unmasked"
     site.command("export", "xml", unmasked, mask_personal_data=False)
     assert found_in((unmasked / f"{NAME}.xml").read_bytes()) == SECRETS
+    site.store.query("update filtered_citations set version = '' returning 1")  # so that Dagster has work
     for arguments in (
         ("verify", file, unmasked, "--json", "--out", out / "verified"),
         ("run", file, "--out", out / "run"),
@@ -127,8 +147,10 @@ def test_no_command_prints_or_writes_it(indiscreet, file, tmp_path):
         printed = site.command(*arguments)
         assert found_in(printed.stdout + printed.stderr) == [], arguments
     assert_private(out)
-    events = site.rows("select table_schema from information_schema.tables where table_name = 'event_logs'")
-    assert found_in(site.rows(f"select event from {events[0][0]}.event_logs")) == []
+    with open_instance(site.settings(), site.store) as instance:
+        events = [event for run in instance.get_runs() for event in instance.all_logs(run.run_id)]
+    assert "Se sia dovuto il bollo da [A]" in str(events)
+    assert found_in(events) == []
 
 
 def test_no_page_holds_it_and_none_opens_without_the_token(indiscreet):
@@ -148,7 +170,10 @@ def test_no_page_holds_it_and_none_opens_without_the_token(indiscreet):
         wait_for(lambda: is_listening(port))
         bearer = {"Authorization": f"Bearer {TOKEN}"}
         assert [get("/", **bearer, Host=host)[0] for host in ("studio.example", "elsewhere.example")] == [200, 400]
-        waiting, kinds = ["/", "/search?q=bollo", f"/judgment/{NAME}"], set()
+        pages = ["/search?q=bollo", "/survey?q=bollo", f"/judgment/{NAME}", f"/judgment/{NAME}/pdf"]
+        pages += [f"/issues?issue={NAME}"]
+        waiting = ["/", "/survey.docx?q=bollo", f"/issues.docx?issue={NAME}", *pages, *(f"/api{p}" for p in pages)]
+        kinds, given = set(), len(waiting)
         for path in waiting:
             status, page = get(path, **bearer)
             assert (path, get(path)[0], status, found_in(page)) == (path, 401, 200, [])
@@ -156,5 +181,5 @@ def test_no_page_holds_it_and_none_opens_without_the_token(indiscreet):
                 # One of each kind: the same page with other values says nothing new.
                 if (kind := re.sub(r"=[^&]*", "", link)) not in kinds:
                     kinds.add(kind)
-                    waiting.append(link)
-        assert len(waiting) > 6
+                    waiting.append(link.replace(" ", "+"))
+        assert len(waiting) > given
