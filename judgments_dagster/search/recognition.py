@@ -57,7 +57,12 @@ def recognise(index: Index, text: str) -> Request:
     )
     for word, found in zip(request.words, index.find(word.term for word in request.words), strict=True):
         recognised.words.append(word.written)
-        if word.synonyms and (others := [name for name in word.synonyms.names if name.lower() != word.written]):
+        is_quoted = any({term for _, term in phrase} >= set(word.own_terms) for phrase in request.phrases)
+        if (
+            word.synonyms
+            and not is_quoted
+            and (others := [name for name in word.synonyms.names if name.lower() != word.written])
+        ):
             recognised.synonyms[word.written] = others
         if not len(found.issues):
             recognised.notes.append(Note("unknown_word", word.written))
