@@ -5,6 +5,7 @@ from typing import Any
 
 from dagster import AssetMaterialization, AssetObservation, MetadataValue
 
+from judgments_dagster.orchestration.events import Event
 from judgments_dagster.orchestration.names import STATE_TAG
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.stages.accounts import as_cell
@@ -15,8 +16,6 @@ from judgments_dagster.store.database import Store
 from judgments_dagster.store.scope import Scope
 
 from .partitions import PARTITIONS
-
-Event = AssetMaterialization | AssetObservation
 
 
 def partition_events(store: Store, stage: str, keys: Iterable[str], tallies: Mapping[str, Tally]) -> list[Event]:

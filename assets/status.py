@@ -24,6 +24,7 @@ from dagster import (
 )
 
 from judgments_dagster.issues import RULES
+from judgments_dagster.orchestration.events import log_outside_runs
 from judgments_dagster.orchestration.lookout import fingerprint
 from judgments_dagster.orchestration.reported import UNDER_WAY, is_reported, reported_states
 from judgments_dagster.settings import Settings, load_settings
@@ -38,7 +39,7 @@ from .checks import WHITELIST, evaluate_checks
 from .events import partition_events, state_of
 
 _KEY = AssetKey("corpus_status")
-_EVENTS_A_TICK = 300
+_SECONDS_A_TICK = 20  # of the 60 that Dagster allows
 _SECONDS_DURING_RUNS = 20
 _REST = 4  # times as long as a tick took, so that a large store is not surveyed without a pause
 
@@ -68,9 +69,9 @@ def store_state(context: SensorEvaluationContext) -> SkipReason:
             return SkipReason("Nothing has changed.")
         standing = survey_store(store, settings)
         _report_status(instance, _status(store, settings, standing))
-        is_whole = is_busy or _report_partitions(instance, store, standing)
-        # A run reports its own checks, and would have to wait for these.
-        for name in (WHITELIST,) if is_busy else (*STAGES, WHITELIST):
+        is_whole = is_busy or _report_partitions(instance, store, standing, began + _SECONDS_A_TICK)
+        # A run that is under way reports its own.
+        for name in (WHITELIST,) if is_busy or not is_whole else (*STAGES, WHITELIST):
             for evaluation in evaluate_checks(store, settings, name):
                 if not is_reported(instance, evaluation):
                     instance.report_runless_asset_event(evaluation)
@@ -85,9 +86,8 @@ def _report_status(instance: DagsterInstance, metadata: dict[str, Any]) -> None:
         instance.report_runless_asset_event(status)
 
 
-def _report_partitions(instance: DagsterInstance, store: Store, standing: Standing) -> bool:
+def _report_partitions(instance: DagsterInstance, store: Store, standing: Standing, deadline: float) -> bool:
     """False if some are left for the next tick."""
-    room = _EVENTS_A_TICK
     for stage in STAGES:
         if (reported := reported_states(instance, stage)) is None:
             return True
@@ -95,9 +95,8 @@ def _report_partitions(instance: DagsterInstance, store: Store, standing: Standi
         untrue = [
             key for key, tally in tallies.items() if reported.get(key) != ("" if tally.is_finished else state_of(tally))
         ]
-        for event in partition_events(store, stage, untrue[:room], tallies):
-            instance.report_runless_asset_event(event)
-        if (room := room - len(untrue)) < 0:
+        log_outside_runs(instance, partition_events(store, stage, untrue, tallies))
+        if untrue and time.time() > deadline:
             return False
     return True
 

@@ -6,14 +6,23 @@ a step that leaves judgments unfinished first takes the others through the run's
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
-from dagster import AssetCheckEvaluation, AssetKey, AssetMaterialization, Failure, OpExecutionContext
+from dagster import (
+    AssetCheckEvaluation,
+    AssetKey,
+    AssetMaterialization,
+    DagsterExecutionInterruptedError,
+    DagsterRunStatus,
+    Failure,
+    OpExecutionContext,
+)
 from sqlalchemy.exc import DBAPIError
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.orchestration.events import log_in_batches
-from judgments_dagster.orchestration.names import COST_TAG, MODEL_TAG
+from judgments_dagster.orchestration.events import Event, log_in_batches
+from judgments_dagster.orchestration.names import COMMAND_TAG, COST_TAG, MODEL_TAG
 from judgments_dagster.privacy import Masker
 from judgments_dagster.stages import holding
 from judgments_dagster.stages.accounts import spending_and_cap
@@ -27,7 +36,7 @@ from judgments_dagster.store.standing import Group, latest_judgment, partitions_
 from judgments_dagster.verification.whitelist import BUILT_IN
 
 from .checks import WHITELIST, evaluate_checks, listed
-from .events import Event, partition_events
+from .events import partition_events
 from .progress import ProgressLog
 
 
@@ -38,6 +47,12 @@ class StepResult(NamedTuple):
 
 
 def run_step(context: OpExecutionContext, pipeline: Pipeline, stage: str, scope: Scope) -> StepResult:
+    if COMMAND_TAG in context.run.tags and not (pipeline.is_command or pipeline.only_free):
+        # It may have been a dry run or an import, and would now be paid for.
+        raise Failure(
+            "This run came from a command, whose files and options the UI does not have. Run the command again, or "
+            "launch a backfill of the partitions that are not green."
+        )
     steps = pipeline.shared("steps", lambda: _Steps(pipeline, scope))
     try:
         return steps.run(context, stage)
@@ -46,6 +61,13 @@ def run_step(context: OpExecutionContext, pipeline: Pipeline, stage: str, scope:
         with suppress(DBAPIError):
             holding.settle(pipeline, steps.scope, fault, took_in=steps.took_in)
         raise Failure(str(fault)) from fault
+
+
+def _log_progress(context: OpExecutionContext, line: str) -> None:
+    # Terminate cannot reach the process of a command.
+    if (run := context.instance.get_run_by_id(context.run_id)) and run.status == DagsterRunStatus.CANCELING:
+        raise DagsterExecutionInterruptedError
+    context.log.info(line)
 
 
 def whitelist_metadata(pipeline: Pipeline) -> dict[str, int | str]:
@@ -58,10 +80,7 @@ class _Steps:
 
     def __init__(self, pipeline: Pipeline, scope: Scope) -> None:
         if scope.selection and not is_on_record(pipeline.store, scope.selection):
-            raise Failure(
-                "The files of this run are no longer on record. Run its command again, or launch a backfill of the "
-                "partitions that are not green."
-            )
+            raise Failure("This upload is no longer on record. Launch a backfill of the partitions that are not green.")
         self.pipeline, self.scope = pipeline, scope
         self.fault: JudgmentsError | None = None
         self.took_in = not STAGES[pipeline.stages[0]].takes_in_files
@@ -96,15 +115,14 @@ class _Steps:
         standing = self._survey(stage, *later)
         for name in (stage, *later):
             log_in_batches(context, self._events(standing, name))
-            # Outside the run, so that "Re-execute from asset failure" does not take these assets for finished.
             for evaluation in self._checks(name) if fails or name != stage else ():
-                context.instance.report_runless_asset_event(evaluation)
+                context.log_event(evaluation)  # type: ignore[arg-type]
         if fails:
             raise self._failure(stage, self._left(standing, stage), postponed, of_run) from self.fault
         return StepResult(None, self._checks(stage), of_run)
 
     def _compute(self, context: OpExecutionContext, name: str) -> dict[str, Any]:
-        pipeline, stage, log = self.pipeline, STAGES[name], ProgressLog(context.log.info)
+        pipeline, stage, log = self.pipeline, STAGES[name], ProgressLog(partial(_log_progress, context))
 
         def progress(stage: str, done: int, total: int | None) -> None:
             self._progress(stage, done, total)

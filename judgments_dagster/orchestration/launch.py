@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from judgments_dagster.definitions import defs
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.orchestration.instance import BATCH_VARIABLE, EVENTS_A_BATCH, open_instance
-from judgments_dagster.orchestration.names import OP_PREFIX, SELECTION_TAG
+from judgments_dagster.orchestration.names import COMMAND_TAG, OP_PREFIX, SELECTION_TAG
 from judgments_dagster.stages.catalogue import JOB_STAGES
 from judgments_dagster.stages.pipeline import Pipeline
 from judgments_dagster.store.live_runs import present
@@ -26,6 +26,8 @@ _ONE_RUN = threading.Lock()
 def launch(pipeline: Pipeline, scope: Scope) -> None:
     job_name = next((name for name, stages in JOB_STAGES.items() if stages == pipeline.stages), None)
     job = defs.resolve_job_def(job_name or "process_files")
+    tags = {COMMAND_TAG: "true", "dagster/max_retries": "0"}
+    tags |= {SELECTION_TAG: scope.selection} if scope.selection else {}
     with (
         _as_a_guest(),
         open_instance(pipeline.settings, pipeline.store) as instance,
@@ -40,7 +42,7 @@ def launch(pipeline: Pipeline, scope: Scope) -> None:
                 run_id=pipeline.run_id,
                 resources={"pipeline": pipeline},
                 op_selection=None if job_name else [OP_PREFIX + stage for stage in pipeline.stages],
-                tags={"dagster/max_retries": "0", **({SELECTION_TAG: scope.selection} if scope.selection else {})},
+                tags=tags,
             )
         except DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None

@@ -5,3 +5,5 @@ SELECTION_TAG = "judgments/selection"  # on a run that is about some files rathe
 REFRESH_TAG = "judgments/refresh"
 COST_TAG, MODEL_TAG = "judgments/cost_usd", "judgments/model"  # on a run that has ended
 STATE_TAG = "judgments/state"  # on an observation: a digest of what it says
+COMMAND_TAG = "judgments/command"  # on a run that a command or a program launched
+LOCATION = "judgments_dagster.definitions"

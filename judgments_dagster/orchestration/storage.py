@@ -1,12 +1,14 @@
 """Dagster's PostgreSQL storage, with the corrections that no definition can make. Dagster is pinned for their sake."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Self
 
 from dagster import AssetKey, DagsterEventType, DagsterRun, EventLogEntry, PartitionsDefinition, RunsFilter
 from dagster._core.execution.backfill import BulkActionStatus, PartitionBackfill
 from dagster._core.loader import LoadingContext
+from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 from dagster._core.scheduler.instigation import InstigatorTick
 from dagster._core.storage.event_log.schema import SqlEventLogStorageTable
 from dagster._core.storage.partition_status_cache import AssetStatusCacheValue
@@ -15,7 +17,7 @@ from dagster_postgres import PostgresEventLogStorage, PostgresRunStorage, Postgr
 from dagster_postgres.utils import pg_url_from_config
 from dagster_shared.error import SerializableErrorInfo
 
-from judgments_dagster.orchestration.names import STATE_TAG
+from judgments_dagster.orchestration.names import COMMAND_TAG, LOCATION, STATE_TAG
 
 if TYPE_CHECKING:
     from judgments_dagster.orchestration.lookout import Colours
@@ -44,6 +46,17 @@ class EventLog(_OwnClass, PostgresEventLogStorage):
             else value
             for (key, partitions), value in zip(assets, values, strict=True)
         ]
+
+    def get_asset_keys_for_run(
+        self, run_id: str, of_type: DagsterEventType | set[DagsterEventType] | None = None
+    ) -> AbstractSet[AssetKey]:
+        """Re-executing from an asset's failure would skip an asset of which the run finished even one partition."""
+        keys = super().get_asset_keys_for_run(run_id, of_type)
+        if of_type != DagsterEventType.ASSET_MATERIALIZATION:
+            return keys
+        failures = self.get_logs_for_run(run_id, of_type=DagsterEventType.STEP_FAILURE)
+        unfinished = super().get_asset_keys_for_run(run_id, DagsterEventType.ASSET_OBSERVATION)
+        return keys - unfinished - {AssetKey(event.step_key) for event in failures if event.step_key}
 
     def get_asset_tags_to_index(self, tag_keys: set[str]) -> set[str]:
         return super().get_asset_tags_to_index(tag_keys) | (tag_keys & {STATE_TAG})
@@ -100,14 +113,20 @@ def _message_alone(error: SerializableErrorInfo) -> SerializableErrorInfo:
 
 
 class Runs(_OwnClass, PostgresRunStorage):
-    """Mends the backfills that are launched from a job's page. Those of assets need none of this."""
+    def add_run(self, dagster_run: DagsterRun) -> DagsterRun:
+        """The UI offers to re-execute a command's run, and crashes if it does not know where that came from."""
+        if COMMAND_TAG in dagster_run.tags and not dagster_run.remote_job_origin:
+            repository = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin(LOCATION), "__repository__")
+            super().add_run(dagster_run.with_job_origin(RemoteJobOrigin(repository, dagster_run.job_name)))
+            return dagster_run
+        return super().add_run(dagster_run)
 
     def add_backfill(self, partition_backfill: PartitionBackfill) -> None:
-        """Re-executing a range from its failure crashes. Stages skip what is done, so it can start over."""
+        """Re-executing a job's backfill from its failure crashes. Stages skip what is done, so it can start over."""
         super().add_backfill(partition_backfill._replace(from_failure=False))
 
     def update_backfill(self, partition_backfill: PartitionBackfill) -> None:
-        """Dagster counts a failed run against its backfill even if a retry finishes it."""
+        """Dagster counts a failed run against a job's backfill even if a retry finishes it."""
         backfill = partition_backfill
         if backfill.status == BulkActionStatus.COMPLETED_FAILED and not backfill.is_asset_backfill:
             runs = self.get_runs(RunsFilter(tags=DagsterRun.tags_for_backfill_id(backfill.backfill_id)))

@@ -21,12 +21,12 @@ from sqlalchemy.exc import DBAPIError
 from starlette.types import ASGIApp
 
 from judgments_dagster.orchestration.lookout import Lookout
+from judgments_dagster.orchestration.names import LOCATION
 from judgments_dagster.orchestration.partition_pane import with_true_partition_pane
 from judgments_dagster.orchestration.storage import EventLog
 from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import Store
 
-_LOCATION = "judgments_dagster.definitions"
 _WATCH_SECONDS = 3
 _STATEMENT_MILLISECONDS = 60_000
 
@@ -41,7 +41,7 @@ def dagster_ui(settings: Settings, store: Store) -> Iterator[ASGIApp]:
         instance.optimize_for_webserver(_STATEMENT_MILLISECONDS, pool_recycle=3600, max_overflow=20)
         assert isinstance(instance.event_log_storage, EventLog)
         instance.event_log_storage.colours = lookout.colours
-        target = ModuleTarget(_LOCATION, attribute=None, working_directory=None, location_name=None)
+        target = ModuleTarget(LOCATION, attribute=None, working_directory=None, location_name=None)
         workspace = stack.enter_context(
             WorkspaceProcessContext(instance, target, version=__version__, code_server_log_level="critical")
         )
@@ -78,7 +78,7 @@ def _watch(
             _code_server(workspace).client.ping("")
         except DagsterError:
             if not stopped.wait(_WATCH_SECONDS):
-                workspace.reload_code_location(_LOCATION)
+                workspace.reload_code_location(LOCATION)
         try:
             controller.check_daemon_threads()
         except Exception:
@@ -88,7 +88,7 @@ def _watch(
 
 
 def _code_server(workspace: WorkspaceProcessContext) -> GrpcServerCodeLocation:
-    location = workspace.create_request_context().get_code_location(_LOCATION)
+    location = workspace.create_request_context().get_code_location(LOCATION)
     assert isinstance(location, GrpcServerCodeLocation)
     return location
 

@@ -140,7 +140,8 @@ def test_a_backfill_that_meets_a_refused_key(dagster, page, provider, write_judg
     page.goto(f"{dagster.url}/runs/{run}")
     page.get_by_role("button", name="Re-execute").first.locator("xpath=following::button[1]").click()
     page.get_by_role("menuitem", name="From failure").click()
-    assert dagster.outcome(mended := dagster.next_run(before + 2)) == ("SUCCESS", {})
+    mended = dagster.next_run(before + 2)
+    assert dagster.outcome(mended) == ("SUCCESS", {})
     assert site.value("select count(distinct judgment) from issues where year = 2021") == 6
     assert dagster.end_of(dagster.backfill_again(backfill)) == "COMPLETED_SUCCESS"
     assert site.corpus.status().held == []
@@ -183,7 +184,9 @@ def test_a_failed_judgment_and_broken_files_stay_in_sight(dagster, page, provide
     provider.script = None
     assert dagster.outcome(dagster.relaunch(first)) == ("SUCCESS", {})
     assert dagster.colours("search_index")[key] == "green"
-    site.run(write_judgments(4, court="V70", year=2022), offline=lambda _: None)
+    site.corpus.estimate(write_judgments(4, court="V70", year=2022))
+    status, errors = dagster.outcome(dagster.relaunch(dagster.runs()[-1][0], "ALL_STEPS"))
+    assert "came from a command" in errors["update_raw_pdfs"]["message"]
     assert key not in dagster.colours("search_index")
     dagster.wait_to_agree()
     page.goto(f"{dagster.url}/assets/search_index?view=partitions&partition={key}")

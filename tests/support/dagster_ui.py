@@ -1,14 +1,14 @@
 """A running `judgments ui`, driven through the GraphQL that its pages use."""
 
 import json
-import urllib.request
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 
 from judgments_dagster.documents.partitions import COURT_KEYS, YEAR_KEYS
+from judgments_dagster.orchestration.names import LOCATION
 from judgments_dagster.stages.catalogue import STAGES
 from tests.support.needs import free_port, is_listening, running, wait_for
 
-LOCATION = "judgments_dagster.definitions"
 TOKEN = "token-of-the-tests"
 PATIENCE = 240  # seconds, on a crowded machine
 _REPOSITORY = {"repositoryName": "__repository__", "repositoryLocationName": LOCATION}
@@ -38,8 +38,11 @@ class Ui:
     def ask(self, query, **variables):
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {TOKEN}"}
         body = json.dumps({"query": query, "variables": variables}).encode()
-        with urllib.request.urlopen(urllib.request.Request(f"{self.url}/graphql", body, headers)) as response:
-            (answer,) = json.load(response)["data"].values()
+        with closing(HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request("POST", "/graphql", body, headers)
+            whole = json.load(connection.getresponse())
+        assert "errors" not in whole, whole
+        (answer,) = whole["data"].values()
         assert "Error" not in str(answer and answer.get("__typename")), answer
         return answer
 
