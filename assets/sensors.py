@@ -79,7 +79,7 @@ def held_work(context: SensorEvaluationContext) -> SensorResult:
             if latest and not latest.dagster_run.is_finished:
                 reasons.append("A run is going on with it.")
             elif latest and _was_canceled(latest, since=work.held_at.timestamp()):
-                let_go(store, [work.selection], Scope(selection=work.selection), keeping=[])
+                let_go(store, work.selection, Scope(selection=work.selection))
             elif reason := hindrance(work, settings) or whitelist_fault(settings):
                 reasons.append(f"{work.judgments:,} judgments wait. {reason}")
             elif work.is_due:

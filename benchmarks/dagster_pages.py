@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.measure import judgments
 from judgments_dagster.documents.partitions import COURT_KEYS
+from judgments_dagster.stages.catalogue import STAGES
 from judgments_dagster.stages.standing import survey_store
 from judgments_dagster.store.database import run
 from tests.integration.conftest import Site
@@ -19,11 +20,10 @@ from tests.support.needs import browser_page, wait_for
 
 JUDGMENTS, UPLOADS, PARTITIONS_AN_UPLOAD = 330_000, 7 * 24 * 12, 5
 SEED, KEYS = "Napoli CGT1|2024", [f"{court}|{year}" for court in COURT_KEYS for year in range(2016, 2026)]
-_TABLES = (
-    "judgments documents extracted_text source_citations extractions filtered_citations search_index citation_network"
-)
+_TABLES = ["judgments", "documents", "extractions"]
+_TABLES += [name for name, stage in STAGES.items() if not (stage.is_paid or stage.takes_in_files)]
 _COLUMNS = """select quote_ident(attname) from pg_attribute
-    where attrelid = cast(:table as regclass) and attnum > 0 and not attisdropped and attgenerated = '' order by attnum"""
+    where attrelid = cast(:table as regclass) and attnum > 0 and not attisdropped and attgenerated = ''"""
 _KEY = f"(cast(:keys as text[]))[1 + {{}} % {len(KEYS)}]"
 
 
@@ -45,7 +45,7 @@ def multiply(store):
         "data": "'{}'",
         "verdicts": "'[]'",
     }
-    for table in _TABLES.split():
+    for table in _TABLES:
         copy(store, table, thin, f"generate_series(1, {JUDGMENTS - 1}) n")
     uploads, run_id = f"generate_series(1, {UPLOADS}) n", "cast(cast(md5(cast(n as text)) as uuid) as text)"
     key = _KEY.format(f"({PARTITIONS_AN_UPLOAD} * n + m)")
@@ -76,7 +76,7 @@ if __name__ == "__main__":
     site = Site(folder, None)
     with site.opened:
         if not site.value("select count(*) from judgments"):
-            judgments("run", portal.EXAMPLES / f"{portal.LONG}.pdf", environment=site.environment())
+            judgments("run", portal.EXAMPLES / f"{portal.SHORT}.pdf", environment=site.environment())
             multiply(site.store)
         print(
             *site.rows("select (select count(*) from judgments), count(*) from dagster.event_logs")[0],

@@ -135,7 +135,7 @@ class Runs(_OwnClass, PostgresRunStorage):
             if any(run.is_complete_and_waiting_to_retry or not run.is_finished for run in last):
                 return
             if all(run.is_success for run in last):
-                backfill = backfill.with_status(BulkActionStatus.COMPLETED_SUCCESS)
+                backfill = backfill._replace(status=BulkActionStatus.COMPLETED_SUCCESS)
         super().update_backfill(backfill)
 
 

@@ -21,27 +21,35 @@ def owed(pipeline: Pipeline, scope: Scope) -> list[int]:
 
 def settle(pipeline: Pipeline, scope: Scope, fault: JudgmentsError | None, *, took_in: bool = True) -> None:
     """Holds what a fault held up, and lets go of the held work that this run did."""
-    if pipeline.offline or pipeline.imports:
-        return
-    store, fault, terms = pipeline.store, fault or pipeline.stopped, _terms(pipeline, scope)
-    covered = [
-        work.selection
-        for work in held_work.held(store)
-        if took_in and set(work.stages) <= set(terms.stages) and work.refresh <= terms.refresh
-    ]
-    if not (covered or fault or pipeline.setbacks):
+    store, fault = pipeline.store, fault or pipeline.stopped
+    holds = held_work.held(store)
+    if pipeline.offline or pipeline.imports or not (holds or fault or pipeline.setbacks):
         return
     failed = failed_judgments(store, pipeline.stages, scope, pipeline.run_id)
-    set_back = sorted(pipeline.setbacks & failed.keys())
-    # The others that failed would only fail again.
-    left = [*set_back, *(id_ for id_ in owed(pipeline, scope) if id_ not in failed)]
-    ids, paths = left if fault else set_back, None if took_in or pipeline.is_command else scope.selection
+    hopeless = failed.keys() - pipeline.setbacks  # they would only fail again
+    ids = set(owed(pipeline, scope) if fault else failed) - hopeless
+    terms = _terms(pipeline, scope)
+    for work in holds if took_in else ():
+        if pipeline.is_resumed and work.selection == terms.selection:
+            held_work.let_go(store, work.selection, scope, keeping=ids)
+        elif work.model in (None, pipeline.settings.model or RULES):
+            held_work.let_go(store, work.selection, scope, keeping=_still_owed(pipeline, scope, work) - hopeless)
+            if work.selection != terms.selection and _covers(work, terms):
+                ids -= held_work.judgments_in(store, work.selection)
+    paths = None if took_in or pipeline.is_command else scope.selection
     if ids or paths:
-        cause = Masker().prose(str(fault) if fault else failed[ids[0]])
+        cause = Masker().prose(str(fault) if fault else failed[min(ids)])
         may_pass = not isinstance(fault, CapReached)
         held_work.hold(store, terms, ids, cause, is_attempt=pipeline.is_resumed, may_pass=may_pass, paths=paths)
-    # With no fault, what is left waits for something that another attempt would not bring, such as a batch.
-    held_work.let_go(store, covered, scope, keeping=ids if pipeline.is_resumed else left)
+
+
+def _still_owed(pipeline: Pipeline, scope: Scope, work: Row) -> set[int]:
+    return set(owed(Pipeline(pipeline.store, pipeline.settings, tuple(work.stages), refresh=work.refresh), scope))
+
+
+def _covers(work: Row, terms: held_work.Terms) -> bool:
+    """As the work of a whole run covers that of its re-execution from a later step."""
+    return set(work.stages) >= set(terms.stages) and (work.refresh, work.model, work.cap_usd) == terms[1:]
 
 
 def _terms(pipeline: Pipeline, scope: Scope) -> held_work.Terms:

@@ -1,14 +1,16 @@
 """Work that the user asked for and a fault held up. It names its judgments, so that no others are ever paid for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.store.database import Row, Store, run
 from judgments_dagster.store.scope import Scope
 
-# Seconds before each attempt: soon for the first ten minutes, and then ever more seldom.
-PAUSES = [30, 60, 75, 75, 75, 75, 75, 75, 300, 600, 1800, 3600]
+# Seconds before each attempt: soon at first, and then ever more seldom.
+_PAUSES = [30, 60, 75, 75, 75, 75, 75, 75, 300, 600, 1800, 3600]
+_AFTER_A_SILENT_END = 300
+_POSTPONE = "update held_work set due_at = now() + make_interval(secs => :pause) where selection = :selection"
 # SQL on `judgments j`: why it is held, or null.
 HELD_BECAUSE = """(select max(h.cause) from selected_judgments s join held_work h using (selection)
     where s.judgment_id = j.id)"""
@@ -27,7 +29,14 @@ class Terms(NamedTuple):
 
 
 def hold(
-    store: Store, terms: Terms, judgments: list[int], cause: str, *, is_attempt: bool, may_pass: bool, paths: str | None
+    store: Store,
+    terms: Terms,
+    judgments: Iterable[int],
+    cause: str,
+    *,
+    is_attempt: bool,
+    may_pass: bool,
+    paths: str | None,
 ) -> None:
     """`paths` is a selection whose files are still to be taken in."""
     with store.engine.begin() as connection:
@@ -43,12 +52,11 @@ def hold(
             cause=cause,
             more=int(is_attempt),
         )[0].attempts
-        pause = PAUSES[min(attempts, len(PAUSES) - 1)] if may_pass else None
+        pause = _PAUSES[min(attempts, len(_PAUSES) - 1)] if may_pass else None
         own = {"selection": terms.selection}
-        sql = "update held_work set due_at = now() + make_interval(secs => :pause) where selection = :selection"
-        run(connection, sql, pause=pause, **own)
+        run(connection, _POSTPONE, pause=pause, **own)
         sql = "insert into selected_judgments select :selection, unnest(cast(:ids as bigint[])) on conflict do nothing"
-        run(connection, sql, ids=judgments, **own)
+        run(connection, sql, ids=list(judgments), **own)
         sql = """insert into selected_paths (selection, path, place) select :selection, path,
                 place + (select coalesce(max(place), 0) from selected_paths where selection = :selection)
             from selected_paths where selection = :paths and selection <> :selection"""
@@ -69,27 +77,30 @@ def terms_of(store: Store, selection: str | None) -> Terms | None:
     return Terms(tuple(rows[0].stages), rows[0].refresh, rows[0].model, rows[0].cap_usd) if rows else None
 
 
-def let_go(store: Store, selections: list[str], scope: Scope, *, keeping: list[int]) -> None:
-    """Takes the judgments of `scope` out of these holds."""
+def judgments_in(store: Store, selection: str) -> set[int]:
+    sql = "select array_agg(judgment_id) from selected_judgments where selection = :selection"
+    return set(store.query(sql, selection=selection)[0][0] or ())
+
+
+def let_go(store: Store, selection: str, scope: Scope, *, keeping: Iterable[int] = ()) -> None:
+    """Takes the judgments of `scope` out of this held work, and those that have been removed."""
     with store.engine.begin() as connection:
-        run(connection, "lock table held_work in exclusive mode")
-        own = {"selections": selections, "keeping": keeping}
-        sql = f"""delete from selected_judgments s where selection = any(:selections)
-            and judgment_id not in (select unnest(cast(:keeping as bigint[])))
+        run(connection, "select from held_work where selection = :held for update", held=selection)
+        sql = f"""delete from selected_judgments s where selection = :held
+            and not exists (select from unnest(cast(:keeping as bigint[])) kept where kept = s.judgment_id)
             and not exists (select from judgments j where j.id = s.judgment_id and not ({scope.condition}))"""
-        run(connection, sql, **own, **scope.parameters)
-        sql = "delete from selected_paths where selection = any(:selections) and selection = :selection"
-        run(connection, sql, **own, **scope.parameters)
-        sql = """update held_work h set cause = null where selection = any(:selections)
-            and not exists (select from selected_judgments where selection = h.selection)
-            and not exists (select from selected_paths where selection = h.selection)"""
-        run(connection, sql, **own)
+        run(connection, sql, held=selection, keeping=list(keeping), **scope.parameters)
+        if scope.selection == selection:
+            run(connection, "delete from selected_paths where selection = :held", held=selection)
+        sql = """update held_work set cause = null where selection = :held
+            and not exists (select from selected_judgments where selection = :held)
+            and not exists (select from selected_paths where selection = :held)"""
+        run(connection, sql, held=selection)
 
 
 def note_attempt(store: Store, selection: str) -> None:
     """So that an attempt that dies before it can say so is not repeated at once."""
-    sql = """update held_work set due_at = now() + make_interval(secs => :pause) where selection = :selection"""
-    store.query(sql, selection=selection, pause=PAUSES[-4])
+    store.query(_POSTPONE, selection=selection, pause=_AFTER_A_SILENT_END)
 
 
 def try_again_now(store: Store) -> None:

@@ -136,10 +136,12 @@ def test_a_backfill_that_meets_a_refused_key(dagster, page, provider, write_judg
     backfill = site.value(f"select backfill_id from dagster.runs where run_id = '{run}'")
     assert dagster.end_of(backfill) == "COMPLETED_FAILED"
     assert list(dagster.outcome(dagster.relaunch(run, "FROM_ASSET_FAILURE"))[1]) == ["issue_lists"]
+    assert [work["judgments"] for work in site.corpus.status().held] == [4]
     provider.script = None
     page.goto(f"{dagster.url}/runs/{run}")
     page.get_by_role("button", name="Re-execute").first.locator("xpath=following::button[1]").click()
     page.get_by_role("menuitem", name="From failure").click()
+    page.wait_for_url(lambda url: run not in url)
     mended = dagster.next_run(before + 2)
     assert dagster.outcome(mended) == ("SUCCESS", {})
     assert site.value("select count(distinct judgment) from issues where year = 2021") == 6
