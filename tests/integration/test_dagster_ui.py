@@ -141,6 +141,8 @@ def test_a_backfill_that_meets_a_refused_key(dagster, page, provider, write_judg
     page.goto(f"{dagster.url}/runs/{run}")
     page.get_by_role("button", name="Re-execute").first.locator("xpath=following::button[1]").click()
     page.get_by_role("menuitem", name="From failure").click()
+    page.remove_locator_handler(confirm := page.get_by_role("button", name="Confirm"))
+    confirm.click()
     page.wait_for_url(lambda url: run not in url)
     mended = dagster.next_run(before + 2)
     assert dagster.outcome(mended) == ("SUCCESS", {})
