@@ -1,6 +1,5 @@
 """Reads filtered issues back, for exports and pages."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -23,7 +22,6 @@ from judgments_dagster.verification.masking import masked_issues, masked_verdict
 if TYPE_CHECKING:
     from judgments_dagster.privacy.page_images import PageSource
 
-_SPACE_IN_JSON = re.compile(r"\\[nrtf]")
 COLUMNS = f"""j.id, j.name, j.court, j.number, j.year, j.filed_on, {MASKER} as masker,
     (select cast(jsonb_build_object('extractor', e.extractor,
         'issues', coalesce(jsonb_agg(i.data order by i.place), '[]')) as text)
@@ -88,8 +86,11 @@ def stored_issues(store: Store, filters: Filters, scope: Scope = EVERYTHING, *, 
     return _with_outcome((from_row(row, masked=masked) for row in rows), filters.outcome)
 
 
-def stored_judgments(store: Store, filters: Filters, *, masked: bool) -> Iterator[StoredJudgment]:
-    rows = store.stream(f"{_WHOLE} where {filters.condition()} order by j.name", **filters.parameters)
+def stored_judgments(
+    store: Store, filters: Filters, scope: Scope = EVERYTHING, *, masked: bool
+) -> Iterator[StoredJudgment]:
+    sql = f"{_WHOLE} where {scope.condition} and {filters.condition()} order by j.name"
+    rows = store.stream(sql, **scope.parameters, **filters.parameters)
     return _with_outcome((_whole(row, masked=masked) for row in rows), filters.outcome)
 
 
@@ -107,15 +108,13 @@ def _with_outcome(judgments: Iterator[Stored], outcome: str | None) -> Iterator[
 
 def from_row(row: Row, *, masked: bool) -> StoredIssues:
     extraction = Extraction.model_validate_json(row.extraction)
-    issues, masker = main_first(extraction.issues), masker_of(row.masker, masked=masked)
-    if masker.may_change(_SPACE_IN_JSON.sub("\n", row.extraction)):
-        issues = masked_issues(issues, masker)
+    masker = masker_of(row.masker, masked=masked)
     return StoredIssues(
         id=row.id,
         name=row.name,
         identity=Identity(row.court, row.number, row.year, row.filed_on),
         extractor=extraction.extractor,
-        issues=issues,
+        issues=masked_issues(main_first(extraction.issues), masker),
         metadata={name: getattr(row, name) for name in ("subject", "value_eur", "portal_outcome", "link")},
         **row.heading,
         fate=Fate(**row.fate) if row.fate else None,
