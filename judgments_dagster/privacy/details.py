@@ -48,7 +48,8 @@ _TELEPHONE = Pattern(
 
 # One pass over the text finds where the patterns above are worth trying.
 _CUE = Pattern(
-    r"[ \n\t\f'\"«“(\[.,;:/-](?=[bcflnpstv][.aegiortu])(?:(?P<birth>nat[oaie]|nascita)|(?P<plate>targ|tg)|(?P<telephone>tel|cell|fax)"
+    r"[ \n\t\f'\"«“(\[.,;:/-](?=[bcflnpstv][.aegiortu])"
+    r"(?:(?P<birth>nat[oaie]|nascita)|(?P<plate>targ|tg)|(?P<telephone>tel|cell|fax)"
     r"|(?P<street>vi[ac]|[vpc]\.[lzsd]|piazz|corso|largo|strada|contrada|loc|fraz|lungo|borgo|salita|traversa))"
 )
 
