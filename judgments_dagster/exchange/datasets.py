@@ -1,13 +1,15 @@
 """Writes issues as a dataset: one row each, in JSON Lines, CSV or Parquet, one file for each split."""
 
 import csv
+import io
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
@@ -18,11 +20,20 @@ from judgments_dagster.issues import Issue
 from judgments_dagster.runtime.private_files import make_private, private
 
 Row = dict[str, Any]
-Writer = Callable[[Row], object]
+Writer = Callable[[bytes], object]
 
 SPLITS = ("train", "validation", "test")
-_ROW_GROUP = 1000
+_ROW_GROUP_BYTES = 8 * 2**20
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+class Chunk(NamedTuple):
+    """Some rows of one split, ready to be written."""
+
+    split: str
+    lines: bytes
+    extractors: Counter[str]  # of its rows
+    with_gaps: set[str]  # the columns of whole numbers that have a null
 
 
 def issue_rows(
@@ -36,27 +47,37 @@ def issue_rows(
         yield {"judgment": name, "issue": fields.pop("id"), **known, "extractor": extractor, **fields, **metadata}
 
 
+def encode(file_format: str, columns: Columns, split: str, rows: list[Row]) -> Chunk:
+    """The costly half of writing, which any process can do. Parquet is made from JSON Lines."""
+    if file_format == "csv":
+        lines = _csv_lines([_cell(name, row[name]) for name in columns] for row in rows)
+    else:
+        lines = b"".join(to_json({name: row[name] for name in columns}) + b"\n" for row in rows)
+    with_gaps = {name for name, type_ in columns.items() if type_ == "int64" and any(r[name] is None for r in rows)}
+    return Chunk(split, lines, Counter(row["extractor"] for row in rows), with_gaps)
+
+
 def write_dataset(
-    folder: Path, file_format: str, columns: Columns, rows: Iterable[tuple[str, Row]], provenance: dict[str, str]
+    folder: Path, file_format: str, columns: Columns, chunks: Iterable[Chunk], provenance: dict[str, str]
 ) -> Counter[str]:
-    """Takes (split, row). Returns the number of rows in each split; one with none has no file."""
+    """Returns the number of rows in each split; one with none has no file."""
     folder.mkdir(parents=True, exist_ok=True)
     card = folder / "README.md"
     if card.exists() and "judgments export" not in card.read_text("utf-8", errors="replace"):
         raise JudgmentsError(
             f"{card} is not a dataset card of ours, and would be overwritten. Export to an empty folder."
         )
-    counts, extractors = Counter[str](), Counter[str]()
-    whole_numbers, with_gaps = [name for name, type_ in columns.items() if type_ == "int64"], set[str]()
+    counts, extractors, with_gaps = Counter[str](), Counter[str](), set[str]()
     with ExitStack() as stack:
         writers: dict[str, Writer] = {}
-        for split, row in rows:
-            if split not in writers:
-                writers[split] = stack.enter_context(_WRITERS[file_format](folder / f"{split}.{file_format}", columns))
-            writers[split]({name: row[name] for name in columns})
-            counts[split] += 1
-            extractors[row["extractor"]] += 1
-            with_gaps.update(name for name in whole_numbers if row[name] is None)
+        for chunk in chunks:
+            if chunk.split not in writers:
+                opened = _parquet if file_format == "parquet" else _text_file
+                writers[chunk.split] = stack.enter_context(opened(folder / f"{chunk.split}.{file_format}", columns))
+            writers[chunk.split](chunk.lines)
+            counts[chunk.split] += chunk.extractors.total()
+            extractors += chunk.extractors
+            with_gaps |= chunk.with_gaps
     for split in set(SPLITS) - set(counts) if card.exists() else ():
         (folder / f"{split}.{file_format}").unlink(missing_ok=True)  # from an earlier export
     present = [split for split in SPLITS if counts[split]]
@@ -86,46 +107,37 @@ def _cell(column: str, value: Any) -> Any:
     return value
 
 
+def _csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
+    csv.writer(lines := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return lines.getvalue().encode()
+
+
 @contextmanager
-def _json_lines(path: Path, _: Columns) -> Iterator[Writer]:
+def _text_file(path: Path, columns: Columns) -> Iterator[Writer]:
     with open(path, "wb", opener=private) as file:
-        yield lambda row: file.write(to_json(row) + b"\n")
-
-
-@contextmanager
-def _csv(path: Path, columns: Columns) -> Iterator[Writer]:
-    # With the mark by which Excel knows UTF-8.
-    with open(path, "w", encoding="utf-8-sig", newline="", opener=private) as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(columns)
-        yield lambda row: writer.writerow(map(_cell, row, row.values()))
+        if path.suffix == ".csv":
+            file.write(BOM_UTF8 + _csv_lines([columns]))  # the mark by which Excel knows UTF-8
+        yield file.write
 
 
 @contextmanager
 def _parquet(path: Path, columns: Columns) -> Iterator[Writer]:
     try:
-        from pyarrow import Table
-        from pyarrow.parquet import ParquetWriter
+        from pyarrow import json, parquet
     except ImportError:
         raise JudgmentsError("Parquet needs pyarrow: pip install pyarrow") from None
-    group: list[Row] = []
-    with ParquetWriter(make_private(path), arrow_schema(columns), compression="zstd") as writer:
+    group = bytearray()
+    with parquet.ParquetWriter(make_private(path), arrow_schema(columns), compression="zstd") as writer:
 
         def flush() -> None:
-            writer.write_table(Table.from_pylist(group, writer.schema))
+            whole, typed = json.ReadOptions(block_size=len(group)), json.ParseOptions(explicit_schema=writer.schema)
+            writer.write_table(json.read_json(io.BytesIO(group), whole, typed))
             group.clear()
 
-        def write(row: Row) -> None:
-            if len(group) == _ROW_GROUP:
+        def write(lines: bytes) -> None:
+            if len(group) > _ROW_GROUP_BYTES:
                 flush()
-            group.append(row)
+            group.extend(lines)
 
         yield write
         flush()
-
-
-_WRITERS: dict[str, Callable[[Path, Columns], AbstractContextManager[Writer]]] = {
-    "jsonl": _json_lines,
-    "csv": _csv,
-    "parquet": _parquet,
-}

@@ -1,22 +1,24 @@
 """From the store to files: XML, datasets and the citation graph."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Literal, get_args
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.exchange.columns import REMOVED, TEXT, dataset_columns
-from judgments_dagster.exchange.datasets import Row, issue_rows, write_dataset
+from judgments_dagster.exchange.columns import REMOVED, TEXT, Columns, dataset_columns
+from judgments_dagster.exchange.datasets import Chunk, Row, encode, issue_rows, write_dataset
 from judgments_dagster.exchange.graphml import Edge, Node, write_graphml
 from judgments_dagster.exchange.xml import ENGLISH, ITALIAN, Dialect, write_xml
 from judgments_dagster.extraction.model import prompts_version
 from judgments_dagster.extraction.prompts import built_in_prompts
 from judgments_dagster.issues import IMPORTED, RULES
 from judgments_dagster.network import queries as network
+from judgments_dagster.operations.shares import by_batch
 from judgments_dagster.runtime.private_files import write_private
-from judgments_dagster.runtime.workers import batched
 from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
@@ -27,7 +29,6 @@ from judgments_dagster.verification import load_whitelist
 from judgments_dagster.verification.filter import REFERENCES
 
 Format = Literal["xml", "jsonl", "csv", "parquet", "graphml"]
-_BATCH = 200
 
 
 def export(
@@ -61,13 +62,16 @@ def export_xml(
     store: Store, folder: Path, filters: Filters, scope: Scope = EVERYTHING, dialect: Dialect = ENGLISH, *, masked: bool
 ) -> int:
     folder.mkdir(parents=True, exist_ok=True)
-    count = 0
-    for stored in stored_issues(store, filters, scope, masked=masked):
+    return sum(by_batch(store, filters, scope, partial(_write_xml_files, folder, filters, dialect, masked)))
+
+
+def _write_xml_files(folder: Path, filters: Filters, dialect: Dialect, masked: bool, store: Store, batch: Scope) -> int:
+    judgments = list(stored_issues(store, filters, batch, masked=masked))
+    for stored in judgments:
         write_private(
             folder / f"{stored.name}.xml", write_xml(stored.name, stored.identity, stored.extraction, dialect)
         )
-        count += 1
-    return count
+    return len(judgments)
 
 
 def export_dataset(
@@ -81,17 +85,21 @@ def export_dataset(
     with_removed: bool,
 ) -> Counter[str]:
     assign_splits(store)
-    read = stored_judgments if with_text or with_removed else stored_issues
-
-    def rows() -> Iterator[tuple[str, Row]]:
-        judgments: Iterator[StoredIssues] = read(store, filters, masked=settings.mask_personal_data)
-        for batch in batched(judgments, _BATCH):
-            splits = splits_of(store, [stored.id for stored in batch])
-            # One taken in since the export began has no split yet.
-            yield from ((splits[stored.id], row) for stored in batch if stored.id in splits for row in _rows(stored))
-
     columns = dataset_columns(with_text=with_text, with_removed=with_removed)
-    return write_dataset(folder, file_format, columns, rows(), _provenance(store, settings, filters))
+    task = partial(_chunks, file_format, columns, filters, settings.mask_personal_data)
+    chunks = chain.from_iterable(by_batch(store, filters, EVERYTHING, task))
+    return write_dataset(folder, file_format, columns, chunks, _provenance(store, settings, filters))
+
+
+def _chunks(
+    file_format: str, columns: Columns, filters: Filters, masked: bool, store: Store, batch: Scope
+) -> list[Chunk]:
+    read = stored_judgments if TEXT in columns or REMOVED in columns else stored_issues
+    splits, rows = splits_of(store, batch.only or []), defaultdict[str, list[Row]](list)
+    for stored in read(store, filters, batch, masked=masked):
+        if stored.id in splits:  # one taken in since the export began has none yet
+            rows[splits[stored.id]] += _rows(stored)
+    return [encode(file_format, columns, split, own) for split, own in rows.items() if own]
 
 
 def _rows(stored: StoredIssues) -> Iterator[Row]:

@@ -8,11 +8,15 @@ import pytest
 from judgments_dagster.documents.identity import UNKNOWN, Identity
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.exchange.columns import dataset_columns
-from judgments_dagster.exchange.datasets import issue_rows, write_dataset
+from judgments_dagster.exchange.datasets import encode, issue_rows, write_dataset
 from judgments_dagster.issues import Issue, Passage, Passages, Reference
+from judgments_dagster.operations import shares
 from tests.support import library, portal
 
-RELEASED = ["judgment", "issue", "court", "number", "year", "filed_on", "extractor", "title", "text", "outcome", "in_favour_of", "facts", "references", "reasoning", "summary", "subject", "value_eur", "portal_outcome", "link"]
+RELEASED = (
+    "judgment issue court number year filed_on extractor title text outcome in_favour_of facts references "
+    "reasoning summary subject value_eur portal_outcome link "
+)
 COLUMNS = dataset_columns(with_text=True, with_removed=True)
 PROVENANCE = dict.fromkeys(["version", "prompts", "whitelist", "filters", "masking"], "")
 
@@ -42,14 +46,15 @@ def test_a_dataset_loads_whatever_a_split_lacks(tmp_path, file_format):
             row(Identity("V10", 7, 2024, date(2024, 3, 1)), full, section="5", value_eur=1.5, judgment_text="=abc"),
         ),
     ]
-    write_dataset(tmp_path / "out", file_format, COLUMNS, rows, PROVENANCE)
+    chunks = [encode(file_format, COLUMNS, split, [own]) for split, own in rows]
+    write_dataset(tmp_path / "out", file_format, COLUMNS, chunks, PROVENANCE)
     loaded = load(tmp_path / "out")
 
     def nested(value):
         return json.loads(value) if file_format == "csv" else value
 
     (test,) = loaded["test"]
-    assert list(test)[: len(RELEASED)] == RELEASED
+    assert " ".join(test).startswith(RELEASED)
     assert (test["number"], str(test["filed_on"]), test["section"], test["value_eur"]) == (7, "2024-03-01", "5", 1.5)
     assert nested(test["passages"])["facts"] == [None, {"start": 1, "end": 4}, None]
     assert nested(test["references"]) == full.published()["references"]
@@ -83,3 +88,17 @@ def test_exports_go_by_the_court_and_tell_what_became_of_a_judgment(site, tmp_pa
     assert {path.stat().st_mode & 0o777 for path in written} == {0o600}
     with pytest.raises(JudgmentsError, match="Only a dataset"):
         site.corpus.export("xml", out / "xml", with_text=True)
+
+
+def test_workers_write_what_one_process_does(site, examples, tmp_path, monkeypatch):
+    site.run(examples)
+
+    def exported(name):
+        counts = [site.corpus.export(form, tmp_path / name, outcome="taxpayer") for form in ("csv", "xml")]
+        return counts, {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
+
+    alone = exported("alone")
+    for name in ("_BATCH", "_FEWEST_BATCHES", "CORES"):
+        monkeypatch.setattr(shares, name, 2)
+    assert exported("shared") == alone
+    assert alone[0][1]["files"] > 1

@@ -11,15 +11,40 @@ from judgments_dagster.web.citing import citation, short_citation, source_label
 @pytest.mark.parametrize(
     ("identity", "kind", "section", "expected"),
     [
-        (("Cassazione", 450, 2018, date(2018, 1, 11)), "ordinanza", "5", "Cass. civ., sez. V, ordinanza n. 450/2018, depositata l'11 gennaio 2018"),
-        (("Cassazione", 7, 2025, None), "interlocutoria", "Sezioni Unite", "Cass. civ., Sezioni Unite, ordinanza interlocutoria n. 7/2025"),
-        (("Cassazione", 7, 2025, date(2025, 3, 1)), "decreto", None, "Cass. civ., decreto n. 7/2025, depositato il 1° marzo 2025"),
-        (("V10", 9, 2022, date(2022, 9, 15)), "sentenza", "12", "CTP Napoli, sez. 12, sentenza n. 9/2022, depositata il 15 settembre 2022"),
-        (("V70", 9, 2022, date(2022, 9, 16)), None, None, "CGT II grado Lombardia, n. 9/2022, depositata il 16 settembre 2022"),
+        (
+            ("Cassazione", 450, 2018, date(2018, 1, 11)),
+            "ordinanza",
+            "5",
+            "Cass. civ., sez. V, ordinanza n. 450/2018, depositata l'11 gennaio 2018",
+        ),
+        (
+            ("Cassazione", 7, 2025, None),
+            "interlocutoria",
+            "Sezioni Unite",
+            "Cass. civ., Sezioni Unite, ordinanza interlocutoria n. 7/2025",
+        ),
+        (
+            ("Cassazione", 7, 2025, date(2025, 3, 1)),
+            "decreto",
+            None,
+            "Cass. civ., decreto n. 7/2025, depositato il 1° marzo 2025",
+        ),
+        (
+            ("V10", 9, 2022, date(2022, 9, 15)),
+            "sentenza",
+            "12",
+            "CTP Napoli, sez. 12, sentenza n. 9/2022, depositata il 15 settembre 2022",
+        ),
+        (
+            ("V70", 9, 2022, date(2022, 9, 16)),
+            None,
+            None,
+            "CGT II grado Lombardia, n. 9/2022, depositata il 16 settembre 2022",
+        ),
         (("V70", None, 2014, None), "sentenza", None, "CTR Lombardia, sentenza, estremi incompleti (Decisione_ab)"),
         ((None, None, None, None), None, None, "Estremi incompleti (Decisione_ab)"),
     ],
-)  # fmt: skip
+)
 def test_a_citation_gives_what_is_known_and_no_more(identity, kind, section, expected):
     assert citation("Decisione_ab", Identity(*identity), kind, section) == expected
 
