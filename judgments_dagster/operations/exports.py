@@ -17,14 +17,14 @@ from judgments_dagster.extraction.model import prompts_version
 from judgments_dagster.extraction.prompts import built_in_prompts
 from judgments_dagster.issues import IMPORTED, RULES
 from judgments_dagster.network import queries as network
-from judgments_dagster.operations.shares import by_batch
+from judgments_dagster.operations.shares import batches_of, by_batch
 from judgments_dagster.runtime.private_files import write_private
 from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import Store
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.results import TABLES, StoredIssues, StoredJudgment, stored_issues, stored_judgments
 from judgments_dagster.store.scope import EVERYTHING, Scope
-from judgments_dagster.store.splits import assign_splits, splits_of
+from judgments_dagster.store.splits import assigning_splits, splits_of
 from judgments_dagster.verification import load_whitelist
 from judgments_dagster.verification.filter import REFERENCES
 
@@ -62,7 +62,9 @@ def export_xml(
     store: Store, folder: Path, filters: Filters, scope: Scope = EVERYTHING, dialect: Dialect = ENGLISH, *, masked: bool
 ) -> int:
     folder.mkdir(parents=True, exist_ok=True)
-    return sum(by_batch(store, filters, scope, partial(_write_xml_files, folder, filters, dialect, masked)))
+    return sum(
+        by_batch(store, batches_of(store, filters, scope), partial(_write_xml_files, folder, filters, dialect, masked))
+    )
 
 
 def _write_xml_files(folder: Path, filters: Filters, dialect: Dialect, masked: bool, store: Store, batch: Scope) -> int:
@@ -84,10 +86,9 @@ def export_dataset(
     with_text: bool,
     with_removed: bool,
 ) -> Counter[str]:
-    assign_splits(store)
     columns = dataset_columns(with_text=with_text, with_removed=with_removed)
     task = partial(_chunks, file_format, columns, filters, settings.mask_personal_data)
-    chunks = chain.from_iterable(by_batch(store, filters, EVERYTHING, task))
+    chunks = chain.from_iterable(by_batch(store, assigning_splits(store, batches_of(store, filters)), task))
     return write_dataset(folder, file_format, columns, chunks, _provenance(store, settings, filters))
 
 
@@ -97,8 +98,7 @@ def _chunks(
     read = stored_judgments if TEXT in columns or REMOVED in columns else stored_issues
     splits, rows = splits_of(store, batch.only or []), defaultdict[str, list[Row]](list)
     for stored in read(store, filters, batch, masked=masked):
-        if stored.id in splits:  # one taken in since the export began has none yet
-            rows[splits[stored.id]] += _rows(stored)
+        rows[splits[stored.id]] += _rows(stored)
     return [encode(file_format, columns, split, own) for split, own in rows.items() if own]
 
 

@@ -1,6 +1,6 @@
 """Shares a pass over the stored judgments among worker processes, a batch at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
@@ -14,7 +14,7 @@ from judgments_dagster.runtime.workers import CORES, batched, in_order, process_
 from judgments_dagster.store.database import Store, explain
 from judgments_dagster.store.filters import Filters
 from judgments_dagster.store.results import TABLES
-from judgments_dagster.store.scope import Scope
+from judgments_dagster.store.scope import EVERYTHING, Scope
 
 Result = TypeVar("Result")
 
@@ -23,11 +23,15 @@ _FEWEST_BATCHES = 12  # fewer are done before workers would have started
 _MOST_WORKERS = 8
 
 
-def by_batch(store: Store, filters: Filters, scope: Scope, task: Callable[[Store, Scope], Result]) -> Iterator[Result]:
-    """The task's result for each batch, in the order of the judgments' names. It must be fit to pickle."""
+def batches_of(store: Store, filters: Filters, scope: Scope = EVERYTHING) -> Iterator[list[int]]:
+    """Of judgments' ids, in the order of their names."""
     sql = f"select j.id from {TABLES} where {scope.condition} and {filters.condition()} order by j.name"
-    ids = (row.id for row in store.stream(sql, **scope.parameters, **filters.parameters))
-    batches = (Scope(only=batch) for batch in batched(ids, _BATCH))
+    return batched((row.id for row in store.stream(sql, **scope.parameters, **filters.parameters)), _BATCH)
+
+
+def by_batch(store: Store, ids: Iterable[list[int]], task: Callable[[Store, Scope], Result]) -> Iterator[Result]:
+    """The task's result for each batch, in their order. The task must be fit to pickle."""
+    batches = (Scope(only=batch) for batch in ids)
     first = list(islice(batches, _FEWEST_BATCHES))
     if len(first) < _FEWEST_BATCHES or CORES == 1:
         yield from (task(store, batch) for batch in chain(first, batches))

@@ -1,37 +1,39 @@
 """Assigns each judgment to train, validation or test, once, together with its near-duplicates."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sqlalchemy import Connection
 
 from judgments_dagster.documents.likeness import METHOD, bands_of
+from judgments_dagster.runtime.workers import batched
 from judgments_dagster.store.database import Row, Store, run
 
 _SHARES = ("train",) * 8 + ("validation", "test")
 _SPLIT_LOCK = 7_246_004
 _BATCH = 1000
-_JUDGMENTS = "extracted_text t left join splits s using (judgment_id)"
+_UNPLACED = """select judgment_id from extracted_text left join splits s using (judgment_id)
+    where judgment_id = any(cast(:ids as bigint[])) and s.split is null"""
+_UNBANDED = "select judgment_id from splits where banded_by is distinct from :method"
 # The lateral join keeps the plan to a look-up for each judgment, even in a store that has no statistics yet.
-_BODIES = f"""select t.judgment_id, t.split, d.body
-    from (select judgment_id, s.split, cast(t.data -> 'sections' ->> 'facts' as int) as cover
-          from {_JUDGMENTS}
-          where judgment_id > :after and (s.split is not null) = :placed and s.banded_by is distinct from :method
-          order by judgment_id limit :batch) t,
-    lateral (select convert_to(substr(text, t.cover + 1), 'UTF8') as body
-             from documents where judgment_id = t.judgment_id and is_current limit 1) d
-    order by t.judgment_id"""
+_BODIES = """select judgment_id, s.split, d.body
+    from unnest(cast(:ids as bigint[])) own(judgment_id) left join splits s using (judgment_id), lateral (
+        select convert_to(substr(d.text, cast(t.data -> 'sections' ->> 'facts' as int) + 1), 'UTF8') as body
+        from documents d join extracted_text t using (judgment_id)
+        where d.judgment_id = own.judgment_id and d.is_current limit 1) d
+    where s.banded_by is distinct from :method order by judgment_id"""
 
 
-def assign_splits(store: Store) -> None:
-    if not store.query(f"select from {_JUDGMENTS} where s.split is null limit 1"):
-        return
-    _forget_other_bands(store)
-    # Those that have a split come first, so that their near-duplicates find them.
-    for placed in (True, False):
-        last: int | None = 0
-        while last is not None:
-            last = _band_next(store, last, placed)
+def assigning_splits(store: Store, batches: Iterable[list[int]]) -> Iterator[list[int]]:
+    """Passes on each batch of judgments' ids once they all have a split."""
+    are_bands_current = False
+    for batch in batches:
+        if unplaced := [row.judgment_id for row in store.query(_UNPLACED, ids=_array(batch))]:
+            if not are_bands_current:
+                _renew_bands(store)
+                are_bands_current = True
+            _band(store, unplaced)
+        yield batch
 
 
 def splits_of(store: Store, judgment_ids: list[int]) -> dict[int, str]:
@@ -41,23 +43,23 @@ def splits_of(store: Store, judgment_ids: list[int]) -> dict[int, str]:
     }
 
 
-def _forget_other_bands(store: Store) -> None:
+def _renew_bands(store: Store) -> None:
+    """Those that have a split need bands of today's method, so that their near-duplicates find them."""
     with store.engine.begin() as connection:
         run(connection, "select pg_advisory_xact_lock(:key)", key=_SPLIT_LOCK)
         if run(connection, "update splits set banded_by = null where banded_by <> :method returning 1", method=METHOD):
             run(connection, "delete from split_bands")
             run(connection, "update splits set banded_by = null where banded_by is not null")
+    for batch in batched((row.judgment_id for row in store.stream(_UNBANDED, method=METHOD)), _BATCH):
+        _band(store, batch)
 
 
-def _band_next(store: Store, after: int, placed: bool) -> int | None:
+def _band(store: Store, ids: list[int]) -> None:
     with store.engine.begin() as connection:
         run(connection, "select pg_advisory_xact_lock(:key)", key=_SPLIT_LOCK)
         # Without the cover, which differs even between serial cases.
-        judgments = run(connection, _BODIES, after=after, placed=placed, method=METHOD, batch=_BATCH)
-        if not judgments:
-            return None
-        _place(connection, judgments)
-    return int(judgments[-1].judgment_id)
+        if judgments := run(connection, _BODIES, ids=_array(ids), method=METHOD):
+            _place(connection, judgments)
 
 
 def _place(connection: Connection, judgments: Sequence[Row]) -> None:

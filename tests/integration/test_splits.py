@@ -2,7 +2,9 @@ import random
 
 import pytest
 
+from judgments_dagster.operations.shares import batches_of
 from judgments_dagster.store import splits
+from judgments_dagster.store.filters import Filters
 from tests.support import portal
 
 FAMILIES = range(1, 41)
@@ -20,7 +22,7 @@ def add(site, folder, year):
 
 
 def assigned(site, year):
-    splits.assign_splits(site.store)
+    list(splits.assigning_splits(site.store, batches_of(site.store, Filters())))
     return dict(site.rows(f"select number, split from splits join judgments on id = judgment_id where year = {year}"))
 
 
@@ -37,20 +39,11 @@ def test_splits_stay_and_draw_near_duplicates_whatever_made_their_bands(site, tm
     assert assigned(site, 2022) == assigned(site, 2021) == earlier
 
 
-def test_an_interrupted_assignment_goes_on(site, tmp_path, monkeypatch):
+def test_an_interrupted_assignment_goes_on(site, tmp_path):
     add(site, tmp_path, 2021)
     add(site, tmp_path, 2022)
-    band_next = splits._band_next
-
-    def stop_after_a_batch(store, after, placed):
-        if after:
-            raise KeyboardInterrupt
-        return band_next(store, after, placed)
-
-    monkeypatch.setattr(splits, "_BATCH", 30)
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(splits, "_band_next", stop_after_a_batch)
-        splits.assign_splits(site.store)
+    (ids,) = batches_of(site.store, Filters())
+    next(splits.assigning_splits(site.store, [ids[:30], ids[30:]]))
     assert site.value("select count(*) from splits") == 30
     assert assigned(site, 2021) == assigned(site, 2022)
     assert site.value("select count(*) from splits") == 2 * len(FAMILIES)
