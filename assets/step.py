@@ -56,9 +56,9 @@ def run_step(context: OpExecutionContext, pipeline: Pipeline, stage: str, scope:
     steps = pipeline.shared("steps", lambda: _Steps(pipeline, scope))
     try:
         return steps.run(context, stage)
-    except DBAPIError as error:
-        fault = explain(error)
-        with suppress(DBAPIError):
+    except (DBAPIError, JudgmentsError) as error:
+        fault = explain(error) if isinstance(error, DBAPIError) else error
+        with suppress(DBAPIError, JudgmentsError):
             holding.settle(pipeline, steps.scope, fault, took_in=steps.took_in)
         raise Failure(str(fault)) from fault
 

@@ -11,6 +11,7 @@ from dagster._core.errors import DagsterUserCodeProcessError
 from dagster._core.remote_representation.code_location import GrpcServerCodeLocation
 from dagster._core.workspace.context import WorkspaceProcessContext
 from dagster._core.workspace.load_target import ModuleTarget
+from dagster._daemon import controller as daemon_settings
 from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
 from dagster._grpc.types import CancelExecutionRequest, GetCurrentRunsResult
 from dagster._serdes import deserialize_value
@@ -20,6 +21,7 @@ from dagster_webserver.webserver import DagsterWebserver
 from sqlalchemy.exc import DBAPIError
 from starlette.types import ASGIApp
 
+from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.orchestration.lookout import Lookout
 from judgments_dagster.orchestration.names import LOCATION
 from judgments_dagster.orchestration.partition_pane import with_true_partition_pane
@@ -28,6 +30,7 @@ from judgments_dagster.settings import Settings
 from judgments_dagster.store.database import Store
 
 _WATCH_SECONDS = 3
+_BACKFILL_SECONDS = 5  # between two looks at the backfills; Dagster has no setting for its 30
 _STATEMENT_MILLISECONDS = 60_000
 
 
@@ -36,6 +39,7 @@ def dagster_ui(settings: Settings, store: Store) -> Iterator[ASGIApp]:
     """The pages have no guard yet."""
     lookout = Lookout(store, settings)
     _log_only_trouble()
+    daemon_settings.DEFAULT_DAEMON_INTERVAL_SECONDS = _BACKFILL_SECONDS
     with ExitStack() as stack:
         instance = stack.enter_context(DagsterInstance.get())
         instance.optimize_for_webserver(_STATEMENT_MILLISECONDS, pool_recycle=3600, max_overflow=20)
@@ -71,7 +75,7 @@ def _watch(
 ) -> None:
     """Starts the database and the code server again if they were killed. Without its daemon, the UI ends."""
     while not stopped.wait(_WATCH_SECONDS):
-        with suppress(DBAPIError):
+        with suppress(DBAPIError, JudgmentsError):
             store.query("select")
             lookout.keep_up()
         try:

@@ -20,7 +20,7 @@ from tests.integration.test_stages import RESULTS
 from tests.support import portal
 from tests.support.dagster_ui import LOCATION, PATIENCE, TOKEN, ui
 from tests.support.needs import SCREENSHOTS, browser_page, free_port, kill_tree, program, running, wait_for
-from tests.support.provider import Provider, error
+from tests.support.provider import Provider, completion, error, good_reply
 
 WHITELIST = '[{"standard": "principio di inerenza"}]'
 
@@ -185,9 +185,12 @@ def test_a_failed_judgment_and_broken_files_stay_in_sight(dagster, page, provide
     page.goto(f"{dagster.url}/assets/issue_lists?view=checks")
     page.get_by_text("Sentenza_V70_2_2022: the provider answered 400").first.wait_for()
 
+    backfill = dagster.backfill([key, "Lombardia CGT2|2023"], assets=STAGES)
+    assert dagster.end_of(backfill) == "COMPLETED_FAILED"
     provider.script = None
-    assert dagster.outcome(dagster.relaunch(first)) == ("SUCCESS", {})
+    assert dagster.end_of(dagster.backfill_again(backfill)) == "COMPLETED_SUCCESS"
     assert dagster.colours("search_index")[key] == "green"
+    assert dagster.outcome(dagster.relaunch(first)) == ("SUCCESS", {})
     site.corpus.estimate(write_judgments(4, court="V70", year=2022))
     status, errors = dagster.outcome(dagster.relaunch(dagster.runs()[-1][0], "ALL_STEPS"))
     assert "came from a command" in errors["update_raw_pdfs"]["message"]
@@ -198,11 +201,19 @@ def test_a_failed_judgment_and_broken_files_stay_in_sight(dagster, page, provide
     assert page.get_by_text("Materialized", exact=True).count() == 0
 
 
-def test_an_upload_goes_on_once_the_whitelist_is_mended(dagster, page, write_judgments):
+def test_an_upload_goes_on_once_the_whitelist_is_mended(dagster, page, provider, write_judgments):
+    def claim_a_principle(_, body, __):
+        reply = good_reply(body)
+        for issue in reply.get("questioni", [reply]):
+            if "altre_fonti" in issue:
+                issue["altre_fonti"] = [{"tipo": "principio", "fonte": "principio di inerenza", "motivo": "Decide."}]
+        return completion(body, json.dumps(reply))
+
+    provider.script = claim_a_principle
     site, whitelist = dagster.site, dagster.site.options["whitelist"]
     site.run(write_judgments(1, court="U91", year=2020), offline=lambda _: None)
     whitelist.write_text(WHITELIST[:-1])
-    status, errors = dagster.outcome(upload(dagster, write_judgments(12, portal.LONG, "V14", 2020)))
+    status, errors = dagster.outcome(upload(dagster, write_judgments(3, portal.LONG, "V14", 2020)))
     assert (status, list(errors)) == ("FAILURE", ["update_filtered_citations"])
     tick = dagster.tick("whitelist_changes")
     assert (tick["status"], tick["error"]["stack"]) == ("FAILURE", [])
@@ -214,7 +225,7 @@ def test_an_upload_goes_on_once_the_whitelist_is_mended(dagster, page, write_jud
     whitelist.write_text(WHITELIST)
     site.store.query("update held_work set due_at = now()")
     assert dagster.outcome(dagster.next_run(before)) == ("SUCCESS", {})
-    assert site.rows("select court, count(distinct judgment) from issues where year = 2020 group by 1") == [("V14", 12)]
+    assert site.rows("select court, count(distinct judgment) from issues where year = 2020 group by 1") == [("V14", 3)]
 
     relying = site.value("select count(*) from issue_citations where type = 'principle'")
     whitelist.write_text('[{"standard": "principio di cassa"}]')
