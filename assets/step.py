@@ -85,7 +85,7 @@ class _Steps:
         self.fault: JudgmentsError | None = None
         self.took_in = not STAGES[pipeline.stages[0]].takes_in_files
         self._partitions: list[str] | None = scope.partitions
-        self._pending: dict[str, list[int]] = {}
+        self._pending: dict[str, Sequence[int]] = {}
         self._computed: set[str] = set()
         self._progress = pipeline.progress
         if self.took_in:

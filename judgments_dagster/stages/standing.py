@@ -3,8 +3,9 @@
 A judgment is finished at a stage when neither that stage nor one before it has work for it, or has failed on it.
 """
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from judgments_dagster.errors import JudgmentsError
@@ -66,7 +67,7 @@ def _why_it_waits(group: Group, stage: str) -> str:
 @dataclass(frozen=True)
 class Standing:
     groups: list[Group]
-    pending: Mapping[str, list[int]]  # the judgments that each stage itself has work for
+    pending: Mapping[str, Sequence[int]]  # the judgments that each stage itself has work for
 
     def by_partition(self, stage: str) -> dict[str, Tally]:
         tallies: dict[str, Tally] = defaultdict(Tally)
@@ -92,12 +93,12 @@ def survey(
     *,
     stages: Container[str] = STAGES,
     asked: Scope = EVERYTHING,
-    known: Mapping[str, list[int]] = {},
+    known: Mapping[str, Sequence[int]] = {},
 ) -> Standing:
     """By the settings alone, whatever the run's options. `known` has the pending judgments of some stages."""
     plain = run.plain()
     pending = {
-        name: known[name] if name in known else _pending(plain, name, Scope(partitions))
+        name: known[name] if name in known else array("q", _pending(plain, name, Scope(partitions)))
         for name in STAGES
         if name in stages
     }

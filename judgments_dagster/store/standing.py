@@ -1,7 +1,7 @@
 """Counts each partition's judgments by the stage at which they wait or have failed."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from judgments_dagster.store.batches import IS_OUT
@@ -24,7 +24,7 @@ class Group(NamedTuple):
 
 
 def count_groups(
-    store: Store, partitions: list[str] | None, pending: Mapping[str, list[int]], asked: Scope
+    store: Store, partitions: list[str] | None, pending: Mapping[str, Sequence[int]], asked: Scope
 ) -> list[Group]:
     """`pending` has the judgments that each stage has work for, in the order of the stages."""
     bits = {stage: 1 << place for place, stage in enumerate(pending)}
