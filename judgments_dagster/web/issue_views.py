@@ -1,6 +1,7 @@
 """From a stored judgment and its issues to what a page shows of them."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Container, Iterator
 
 from judgments_dagster.documents.furniture import without_furniture
@@ -80,9 +81,6 @@ def issue_view(stored: StoredJudgment, issue: Issue, in_corpus: Container[str]) 
         )
 
     courts = issue.court_references
-    changed = {
-        (own.text, own.source_id): own for own in stored.verdicts if own.issue == issue.id and own.verdict != "kept"
-    }
     return IssueView(
         **issue.model_dump(include={"id", "role", "title", "text", "in_favour_of", "summary"}),
         outcome=statement(issue.outcome, passages.outcome),
@@ -95,15 +93,23 @@ def issue_view(stored: StoredJudgment, issue: Issue, in_corpus: Container[str]) 
         reasoning=statement(issue.reasoning, passages.reasoning),
         references=[cite(own, is_relied_on=True) for own in courts if not own.stated],
         cited_by_others=[cite(own, is_relied_on=False) for own in issue.references if own not in courts],
-        changes=[
-            Change(
-                **own.model_dump(include={"verdict", "type", "text", "reason"}),
-                became=became(own, issue.references),
-                passage=quote(stored, own.start, own.end),
-            )
-            for own in changed.values()
-        ],
+        changes=list(_changes(stored, issue)),
     )
+
+
+def _changes(stored: StoredJudgment, issue: Issue) -> Iterator[Change]:
+    """One for each wording, however often the issue repeats it and however many sources it lists."""
+    alike = defaultdict[tuple[str, str], list[Verdict]](list)
+    for verdict in stored.verdicts:
+        if verdict.issue == issue.id and verdict.verdict != "kept":
+            alike[verdict.text, verdict.verdict].append(verdict)
+    for verdicts in alike.values():
+        first, repairs = verdicts[0], (became(verdict, issue.references) for verdict in verdicts)
+        yield Change(
+            **first.model_dump(include={"verdict", "type", "text", "reason"}),
+            became="; ".join(dict.fromkeys(filter(None, repairs))) or None,
+            passage=quote(stored, first.start, first.end),
+        )
 
 
 def became(verdict: Verdict, references: list[Reference]) -> str | None:

@@ -38,7 +38,7 @@ class Quote(BaseModel):
     start: int
     end: int
     text: str
-    pages: list[int] = Field(description="Of the PDF, from 1.")
+    pages: list[int] = Field(description="Of the PDF, from 1. Any other file is one page.")
 
 
 class Statement(BaseModel):
@@ -201,6 +201,7 @@ class PdfView(View):
 
 class ChosenIssues(BaseModel):
     decision: Decision
+    has_pages: bool = Field(description="It was read from a PDF, so its passages' pages can be cited.")
     issues: list[IssueView]
 
 

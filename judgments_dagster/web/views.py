@@ -158,7 +158,8 @@ class Views:
                 raise NotFound(f"{name} has no issue {unknown[0]}.", "issue", f"{name}#{unknown[0]}")
             view.fates |= self.corpus.fates(cited_names(stored))
             issues = [issue_view(stored, issue, view.fates) for issue in stored.issues if ids & {"", issue.id}]
-            view.judgments.append(models.ChosenIssues(decision=decision_of(name, stored), issues=issues))
+            decision, has_pages = decision_of(name, stored), bool(self._pdf(stored))
+            view.judgments.append(models.ChosenIssues(decision=decision, has_pages=has_pages, issues=issues))
         return view
 
     def draft(self, name: str, draft: str) -> models.DraftView:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
+from itertools import zip_longest
 
 import docx
 from docx.oxml import OxmlElement
@@ -74,6 +75,7 @@ def survey_file(survey: SurveyView, query: Filtered, chosen: ChosenView | None, 
 class _File:
     def __init__(self, title: str, t: Wording) -> None:
         self._t, self._document = t, docx.Document()
+        self._has_pages = False  # of the judgment being written
         self._set_styles()
         section, properties = self._document.sections[0], self._document.core_properties
         section.page_width, section.page_height = Cm(21), Cm(29.7)
@@ -110,6 +112,7 @@ class _File:
 
     def judgments(self, chosen: ChosenView) -> None:
         for judgment in chosen.judgments:
+            self._has_pages = judgment.has_pages
             self._decision(judgment.decision)
             for issue in judgment.issues:
                 self._issue(issue, chosen)
@@ -175,12 +178,14 @@ class _File:
     def _cites(self, title: str, cites: list[Cite], chosen: ChosenView) -> None:
         if cites:
             self.add(title, "Heading 4")
-        for cite in cites:
+        for cite, following in zip_longest(cites, cites[1:]):
             line = self.add("", "List Bullet")
             line.add_run(_clean(cite.ref)).bold = True
             if cite.cited_by not in ("court", None):
                 line.add_run(f" ({self._t.term('speaker', cite.cited_by)})")
             self.if_overturned(line, chosen.fates.get(cite.judgment or ""))
+            if cite.reason and following and following.reason == cite.reason:
+                continue
             if cite.reason:
                 line.add_run(_clean(f": {cite.reason.text}"))
                 self._mark(line, cite.reason)
@@ -192,7 +197,7 @@ class _File:
 
     def _quote(self, passage: Quote | None) -> None:
         if passage:
-            self.add(f"«{passage.text}»" + (f" ({self._t.pages(passage.pages)})" if passage.pages else ""), "Quote")
+            self.add(f"«{passage.text}»" + (f" ({self._t.pages(passage.pages)})" if self._has_pages else ""), "Quote")
 
 
 def _clean(text: str) -> str:

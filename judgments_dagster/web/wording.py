@@ -129,12 +129,15 @@ _REASONS = [
     ("cites this rule as", "La decisione cita la stessa norma con l’altra numerazione", None),
     ("old act or the new", "La decisione non precisa se intenda il vecchio o il nuovo testo unico", None),
     ("not have these words", "Nella decisione non si leggono queste parole", None),
-    ("not give its", "La decisione non indica questo comma o questa partizione", None),
+    ("not give its", "La decisione cita l’atto, ma non con questo articolo, comma o lettera", None),
+    ("with this number and year", "Con questi estremi la decisione cita un atto di altro tipo", None),
+    ("removed from the references", "È stato eliminato dalle fonti, e quindi anche dal testo", None),
     ("not give this date", "La decisione non riporta questa data", None),
     ("not give this year", "La decisione non riporta questo anno", None),
     ("not give this amount", "La decisione non riporta questo importo", None),
     ("which court", "La decisione non indica il giudice", None),
     ("this section", "La decisione non la attribuisce a questa sezione", None),
+    ("the judgment cites ", "La decisione cita questa fonte con altri estremi", None),
     ("", "La decisione non lo riporta in questi termini", None),
 ]
 

@@ -14,7 +14,9 @@ import pdfplumber
 import pytest
 from mcp import Client, StdioServerParameters
 from PIL import Image
+from starlette.testclient import TestClient
 
+from judgments_dagster.web.app import reading_room
 from judgments_dagster.web.pages import PAGES
 from tests.integration.conftest import Site
 from tests.support import invented_rulings, library, portal
@@ -217,6 +219,7 @@ def test_a_page_prints_whole_after_a_click(room, width):
             page.goto(f"{room.url}/judgment/{portal.SHORT}")
             click_passage(page, "art.")
             page.wait_for_function("() => document.querySelector('.crops img').naturalWidth > 0")
+            page.evaluate("scrollTo(0, 0)")
             page.screenshot(path=f"{SCREENSHOTS}/reading-room.png")
         blocks = page.locator(".question, .reasoning, .text p").all_text_contents()
         with pdfplumber.open(io.BytesIO(page.pdf(format="A4"))) as pdf:
@@ -307,3 +310,18 @@ def test_an_assistant_reads_through_the_sdks_client(room):
             ]
 
     asyncio.run(converse())
+
+
+def test_an_empty_corpus_and_issues_from_an_earlier_text(site, provider, tmp_path):
+    client = TestClient(reading_room(site.corpus))
+    assert "ancora vuoto" in client.get("/").text
+    assert "<select" not in client.get("/search").text
+    assert "Nessuna questione in archivio decide" in client.get("/survey?q=notifica").text
+    assert client.get("/survey.docx?q=notifica").status_code == 200
+
+    (path := tmp_path / "judgment.txt").write_text(portal.as_text(portal.SHORT), "utf-8")
+    site.run(path, settings={"model": "scripted", "base_url": provider.url})
+    path.write_text(portal.as_text(portal.SHORT).replace("accoglie", "rigetta") + "\nSpese compensate.", "utf-8")
+    site.run(path)
+    for address in ("/search?extractor=scripted", f"/judgment/{portal.SHORT}?extractor=scripted"):
+        assert "versione precedente del testo" in client.get(address).text

@@ -110,6 +110,7 @@ document.addEventListener("click", (event) => {
 });
 document.addEventListener("keydown", (event) => event.key === "Escape" && document.querySelector("a.close")?.click());
 document.addEventListener("error", ({ target }) => target.tagName === "IMG" && explainMissing(target), true);
+document.addEventListener("load", ({ target }) => target.matches?.(".crops img") && centrePassage(), true);
 all("img").filter((image) => image.complete && !image.naturalWidth).forEach(explainMissing);
 
 // After Back, a browser shows a form as it was left, while the results obey the page's address.
