@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from judgments_dagster.privacy.page_images import PageSource
 
 COLUMNS = f"""j.id, j.name, j.court, j.number, j.year, j.filed_on, {MASKER} as masker,
-    (select cast(jsonb_build_object('extractor', e.extractor,
-        'issues', coalesce(jsonb_agg(i.data order by i.place), '[]')) as text)
+    (select cast(json_build_object('extractor', e.extractor,
+        'issues', coalesce(json_agg(i.data order by i.place), '[]')) as text)
      from filtered_issues i where i.extraction_id = e.id) as extraction,
     (select jsonb_build_object('kind', data -> 'kind', 'section', data -> 'section') from extracted_text
      where judgment_id = j.id) as heading,
