@@ -52,7 +52,7 @@ def survey_file(survey: SurveyView, query: Filtered, chosen: ChosenView | None, 
     file.tallies(survey)
     for side, authorities in survey.authorities.items():
         if authorities:
-            file.add(f"{t('Fonti', 'Authorities')}: {t.term('side', side)}", "Heading 1")
+            file.add(f"{t.term('group', f'{side}_won')}: {t('su quali fonti', 'on what authority')}", "Heading 1")
         for own in authorities:
             line = file.add(f"{own.label} ({t.issues(own.issues)})", "List Bullet")
             file.if_overturned(line, survey.fates.get(own.judgment or ""))
