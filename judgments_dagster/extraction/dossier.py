@@ -1,13 +1,14 @@
 """What a model is shown of a judgment: the case by roles, the text without its cover, and the citation menu."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from judgments_dagster.citations import Citation
 from judgments_dagster.documents.furniture import without_furniture
 from judgments_dagster.documents.judgment import Judgment
-from judgments_dagster.extraction.menu import MenuItem, menu_lines, menu_of
+from judgments_dagster.extraction.menu import Entry, MenuItem, menu_entries, menu_lines, menu_of
 from judgments_dagster.extraction.prompts import Prompts, built_in_prompts
 from judgments_dagster.privacy import Masker, without_padding
 from judgments_dagster.runtime.digest import digest
@@ -25,38 +26,53 @@ _BREAKS = (re.compile(r"[.:;]\s*\n"), re.compile(r"[.;]\s"), re.compile(r"\s"))
 
 class Dossier(NamedTuple):
     text: str
-    gist: str  # the same, with what the menu means in place of how it is spelled
+    gist: str  # a digest of it, by what the menu means and not by how it is spelled
     menu: list[MenuItem]
     length: int  # of the judgment's part
 
 
+class _Part(NamedTuple):
+    heading: str
+    body: str
+    entries: list[Entry]
+
+    @property
+    def gist(self) -> str:
+        return digest(self.heading, self.body, *(entry.meaning for entry in self.entries))
+
+
 def dossier_digest(judgment: Judgment, citations: list[Citation], masker: Masker) -> str:
     """Changes when a model would be shown something else of this judgment."""
-    (whole,) = dossiers(judgment, citations, len(judgment.text), built_in_prompts(), masker)
-    return digest(whole.gist)
+    return next(_parts(judgment, citations, len(judgment.text), built_in_prompts(), masker)).gist
 
 
 def dossiers(
     judgment: Judgment, citations: list[Citation], part_limit: int, prompts: Prompts, masker: Masker
 ) -> list[Dossier]:
     """One for each part of the judgment. Nearly always there is one."""
+    result = []
+    for part in _parts(judgment, citations, part_limit, prompts, masker):
+        menu = menu_of(part.entries)
+        listing = masker.prose(menu_lines(menu))
+        text = f"{part.heading}\n<sentenza>\n{part.body}\n</sentenza>\n<fonti>\n{listing}\n</fonti>"
+        result.append(Dossier(text, part.gist, menu, len(part.body)))
+    return result
+
+
+def _parts(
+    judgment: Judgment, citations: list[Citation], part_limit: int, prompts: Prompts, masker: Masker
+) -> Iterator[_Part]:
     case = f"{_CASES[judgment.degree]} {_BROUGHT_BY[judgment.brought_by]}"
     if judgment.contested_acts:
         case += f" Atti impugnati: {masker.prose('; '.join(judgment.contested_acts[:_MOST_ACTS])).lower()}."
     text = masker.text(judgment.text)
     bounds = _part_bounds(judgment, part_limit)
-    result = []
     for number, (start, end) in enumerate(pairwise(bounds), 1):
         heading = case
         if len(bounds) > 2:
             ruling = _tidy(text[judgment.sections.ruling :])[:500]
             heading += " " + prompts("part", number=number, parts=len(bounds) - 1, ruling=ruling)
-        menu = menu_of([citation for citation in citations if start <= citation.start < end])
-        body = _tidy(text[start:end])
-        shown = f"{heading}\n<sentenza>\n{body}\n</sentenza>\n<fonti>\n"
-        meanings = "".join(item.model_dump_json(include={"cited", "cited_by"}) for item in menu)
-        result.append(Dossier(f"{shown}{masker.prose(menu_lines(menu))}\n</fonti>", shown + meanings, menu, len(body)))
-    return result
+        yield _Part(heading, _tidy(text[start:end]), menu_entries([c for c in citations if start <= c.start < end]))
 
 
 def _tidy(masked: str) -> str:

@@ -1,6 +1,8 @@
 """The numbered list of a judgment's sources, from which a model picks its references."""
 
+from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -28,8 +30,24 @@ class MenuItem(BaseModel, frozen=True):
     cited_by: Speaker | None = None
 
 
-def menu_of(citations: list[Citation]) -> list[MenuItem]:
-    """One entry for each article or decision, however often and however precisely it is cited."""
+class Entry(NamedTuple):
+    source: Source
+    provision: Provision
+    section: str | None
+    type: ReferenceType
+    cited_by: Speaker | None
+
+    @property
+    def meaning(self) -> str:
+        return repr((*filter(None, self.source), self.provision, self.cited_by))
+
+
+def menu_of(entries: list[Entry]) -> list[MenuItem]:
+    return list({item.ref: item for item in map(_item, entries)}.values())
+
+
+def menu_entries(citations: list[Citation]) -> list[Entry]:
+    """One for each article or decision, however often and however precisely it is cited."""
     articles: dict[tuple[Source, Provision], list[Citation]] = {}
     for citation in citations:
         source = citation.source
@@ -39,13 +57,12 @@ def menu_of(citations: list[Citation]) -> list[MenuItem]:
                 citation
             )
     with_article = {source for source, article in articles if article}
-    items = (
-        _item(source, mentions)
+    return [
+        _entry(source, mentions)
         for (source, article), cited in articles.items()
         if article or source not in with_article
         for mentions in _rules_in(cited)
-    )
-    return list({item.ref: item for item in items}.values())
+    ]
 
 
 def menu_lines(menu: list[MenuItem]) -> str:
@@ -53,6 +70,8 @@ def menu_lines(menu: list[MenuItem]) -> str:
 
 
 def _rules_in(mentions: list[Citation]) -> list[list[Citation]]:
+    if len(mentions) == 1:
+        return [mentions]
     commi: dict[Provision, list[Citation]] = {}
     for mention in mentions:
         comma = dict(mention.provision[1:2]).get("comma", "")
@@ -61,13 +80,21 @@ def _rules_in(mentions: list[Citation]) -> list[list[Citation]]:
     return list(commi.values()) if 1 < len(commi) <= _MOST_COMMI else [mentions]
 
 
-def _item(source: Source, mentions: list[Citation]) -> MenuItem:
-    speaker = next(speaker for speaker in _SPEAKERS if any(mention.cited_by == speaker for mention in mentions))
-    provisions = [mention.provision for mention in mentions if mention.cited_by == speaker]
+def _entry(source: Source, mentions: list[Citation]) -> Entry:
+    first = mentions[0]
+    if len(mentions) == 1:
+        return Entry(source, first.provision, first.section, first.kind, first.cited_by)
+    speakers = {mention.cited_by for mention in mentions}
+    speaker = next(speaker for speaker in _SPEAKERS if speaker in speakers)
+    provisions = {mention.provision for mention in mentions if mention.cited_by == speaker}
     # As precise as its mentions agree to be. "art. 60" beside "art. 60, comma 1" does not disagree.
     fullest = [one for one in provisions if not any(other[: len(one)] == one != other for other in provisions)]
     agreed = takewhile(lambda steps: len(set(steps)) == 1, zip(*fullest, strict=False))
-    provision = tuple(steps[0] for steps in agreed)
     section = next(filter(None, (mention.section for mention in mentions)), None)
-    cited = Cited.of(source, provision, section)
-    return MenuItem(type=mentions[0].kind, ref=str(cited), cited=cited, cited_by=speaker)
+    return Entry(source, tuple(steps[0] for steps in agreed), section, first.kind, speaker)
+
+
+@lru_cache(maxsize=8192)  # a corpus cites the same few thousand sources again and again
+def _item(entry: Entry) -> MenuItem:
+    cited = Cited.of(entry.source, entry.provision, entry.section)
+    return MenuItem(type=entry.type, ref=str(cited), cited=cited, cited_by=entry.cited_by)

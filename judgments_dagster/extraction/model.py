@@ -16,7 +16,7 @@ from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.sides import Side
 from judgments_dagster.errors import BadInput
 from judgments_dagster.extraction import replies
-from judgments_dagster.extraction.dossier import Dossier, dossiers
+from judgments_dagster.extraction.dossier import Dossier, dossier_digest, dossiers
 from judgments_dagster.extraction.form import form_fault, is_well_formed
 from judgments_dagster.extraction.menu import MenuItem
 from judgments_dagster.extraction.prompts import Prompts, built_in_prompts
@@ -59,7 +59,9 @@ class _Question(NamedTuple, Generic[Shape]):
     def gist(self) -> list[str]:
         """Its messages, whatever the spelling of the menu."""
         contents = [message["content"] for message in self.messages]
-        return [content.replace(self.part.text, self.part.gist) for content in contents] if self.part else contents
+        if self.part:
+            contents[1] = self.part.gist + contents[1][len(self.part.text) :]
+        return contents
 
 
 class _Answer(NamedTuple, Generic[Shape]):
@@ -107,6 +109,11 @@ class ModelExtractor:
         return min(4000, self.endpoint.context_tokens // 5)
 
     @property
+    def dossier_digest(self) -> str:
+        whole = next((parts[0] for parts in self._parts.values() if len(parts) == 1), None)
+        return whole.gist if whole else dossier_digest(self.judgment, self.citations, self.masker)
+
+    @cached_property
     def _version(self) -> str:
         return prompts_version(self.prompts, masked=self.masker.is_on)
 

@@ -1,14 +1,13 @@
 """Gets a valid reply to each request: from the ledger if it was ever paid for, otherwise from the provider."""
 
 import asyncio
+import random
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
-
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_random_exponential
 
 from judgments_dagster.errors import BadInput, CapReached, RunStopped
 from judgments_dagster.provider import faults
@@ -43,7 +42,7 @@ _PATIENCE: dict[type[faults.Fault], int] = {
     _Renegotiated: 20,
 }
 _MOST_ROOM = 16_000
-_BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
+_LONGEST_BACK_OFF = 8  # seconds
 
 
 @dataclass
@@ -97,11 +96,8 @@ class LiveClient:
         if stored := await self._find(request):
             return stored
         tries = _Tries(request.room)
-        retrying = AsyncRetrying(
-            retry=retry_if_exception(lambda fault: self._adapt(request, tries, fault)), wait=_wait, reraise=True
-        )
         try:
-            return await retrying(self._attempt, request, tries)
+            return await self._keep_trying(request, tries)
         except faults.TooLong:
             raise
         except faults.Fault as fault:
@@ -114,9 +110,18 @@ class LiveClient:
                 self.setbacks.add(request.judgment_id)
             raise BadInput(message) from None
 
-    def _adapt(self, request: Request[Shape], tries: _Tries, fault: BaseException) -> bool:
+    async def _keep_trying(self, request: Request[Shape], tries: _Tries) -> StoredReply:
+        while True:
+            try:
+                return await self._attempt(request, tries)
+            except faults.Fault as fault:
+                if not self._adapt(request, tries, fault):
+                    raise
+                await asyncio.sleep(_wait(fault, tries.faults.total()))
+
+    def _adapt(self, request: Request[Shape], tries: _Tries, fault: faults.Fault) -> bool:
         """Prepares the next attempt, and says whether to make one."""
-        if not isinstance(fault, faults.Fault) or self.stopped:
+        if self.stopped:
             return False
         tries.faults[type(fault)] += 1
         if not isinstance(fault, _Renegotiated):
@@ -218,8 +223,8 @@ class LiveClient:
         raise Postponed
 
 
-def _wait(state: RetryCallState) -> float:
-    fault = state.outcome.exception() if state.outcome else None
+def _wait(fault: faults.Fault, failures: int) -> float:
+    back_off = random.uniform(0, min(_LONGEST_BACK_OFF, 2 ** min(failures, 10) / 8))
     if isinstance(fault, faults.Transient):
-        return (fault.retry_after or 0) + _BACK_OFF(state)
-    return _BACK_OFF(state) if isinstance(fault, faults.EmptyReply) else 0
+        return (fault.retry_after or 0) + back_off
+    return back_off if isinstance(fault, faults.EmptyReply) else 0

@@ -1,12 +1,11 @@
 """Sends one request through the `openai` client."""
 
 import asyncio
-import json
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 import openai
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from judgments_dagster.provider.endpoint import Endpoint
 from judgments_dagster.provider.faults import EmptyReply, TimedOut, Transient, Unreachable, fault_for
@@ -28,6 +27,8 @@ class Transport:
             "params": dict(parse_qsl(address.query)),
             "headers": {endpoint.key_header: endpoint.api_key} if endpoint.key_header and endpoint.api_key else {},
         }
+        # The whole address, which spares the client joining it to its base for every request.
+        self._url = address._replace(path=f"{address.path}/chat/completions", query="").geturl()
         self._client = _Client(
             api_key=endpoint.api_key or "none",
             base_url=address._replace(query="").geturl(),
@@ -43,7 +44,7 @@ class Transport:
             # A total deadline, since a server that sends a blank line every second never trips a read timeout.
             async with asyncio.timeout(self.seconds):
                 content = await self._client.post(
-                    "/chat/completions", content=to_json(body), cast_to=bytes, options=self._options
+                    self._url, content=to_json(body), cast_to=bytes, options=self._options
                 )
         except openai.APIStatusError as error:
             raise fault_for(error.status_code, error.body, error.response.headers) from None
@@ -56,7 +57,7 @@ class Transport:
         if not content.strip():
             raise EmptyReply("the response was blank")
         try:
-            response = json.loads(content)
+            response = from_json(content)
         except ValueError:
             response = None
         if not isinstance(response, dict):

@@ -43,8 +43,7 @@ class IssueLists(PaidStage):
         extraction, step = await extractor.list_issues(), LISTED
         version = extractor.earlier_prompts or self.version(run)
         columns = {"origin": digest(version, str(work.document_id), *sorted(extractor.replies)), "version": version}
-        if extractor.earlier_prompts:
-            columns["inputs"] = ""
+        columns["inputs"] = "" if extractor.earlier_prompts else extractor.dossier_digest
         # The later steps are taken now, while the provider's cache still holds the judgment, and so that a spending
         # cap leaves finished judgments rather than a corpus of lists.
         ahead: dict[str, str | None] = {}

@@ -10,22 +10,28 @@ from judgments_dagster.stages.stage import Stage
 from judgments_dagster.store.maskers import text_masker
 from judgments_dagster.store.rows import TEXT, Result, Table, Work
 
+_IS_PAID_FOR = {
+    "is_paid_for": """(select true from extractions
+        where judgment_id = j.id and extractor not in ('rules', 'imported') limit 1)"""
+}
+
 
 class SourceCitations(Stage):
     """What each judgment cites, with offsets, and whose words each mention is."""
 
-    table = Table("source_citations", (ExtractedText.table,), reads=TEXT)
+    table = Table("source_citations", (ExtractedText.table,), reads=TEXT | _IS_PAID_FOR)
     group = "documents"
     contents = "A list of citations."
 
     def compute(self, run: Run, work: Work) -> Result:
         judgment = judgment_of(work)
         citations = attribute(judgment, find_citations(judgment.text))
+        dossier = dossier_digest(judgment, citations, text_masker(work)) if "is_paid_for" in work.data else None
         return Result(
             to_records(citations),
             {"citations": len(citations), "identified": sum(bool(citation.id) for citation in citations)},
             # The paid stages compare it, to tell whether the request that they would send has changed.
-            columns={"dossier": dossier_digest(judgment, citations, text_masker(work))},
+            columns={"dossier": dossier},
         )
 
 

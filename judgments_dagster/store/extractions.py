@@ -29,7 +29,7 @@ class Listings(Table):
 
     @property
     def inputs(self) -> str:
-        return f"case when :extractor = '{RULES}' then {super().inputs} else source_citations.dossier end"
+        return f"case when :extractor = '{RULES}' then {super().inputs} else coalesce(source_citations.dossier, '') end"
 
     @property
     def earlier_version(self) -> str:
@@ -37,7 +37,8 @@ class Listings(Table):
 
     def outdated(self, parameters: Record) -> str:
         own = f"{_OWN} and {_is_own('x')} and x.document_id = raw_pdfs.document_id"
-        up_to_date = f"{own} and x.version = :version and x.inputs = {self.inputs}"
+        # With no digest of the dossier, nothing that it is made of has changed since a model was shown it.
+        up_to_date = f"{own} and x.version = :version and x.inputs <> '' and {self.inputs} in (x.inputs, '')"
         if parameters["extractor"] == RULES:
             # The rules stand in only where there is nothing else, but their own rows are kept up to date.
             return f"""not exists ({up_to_date})

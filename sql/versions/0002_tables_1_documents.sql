@@ -59,6 +59,7 @@ create table extracted_text (
 
 create table source_citations (
     like extracted_text including indexes,  -- data: [{"source": {"type", ...}, "provision": [{"level", "value"}], ...}]
-    dossier text not null,                  -- a digest of what a model would be shown of this judgment
+    dossier text,  -- a digest of what a model would be shown; null if no model had been shown it yet
     foreign key (judgment_id) references extracted_text on delete cascade
 ) with (toast_tuple_target = 256);
+alter table source_citations alter data set compression pglz;

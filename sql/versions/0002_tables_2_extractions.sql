@@ -27,9 +27,11 @@ create table extracted_issues (
     extraction_id bigint not null references extractions on delete cascade,
     key text not null,          -- Q1
     place integer not null,
-    data jsonb not null,
+    data jsonb compression pglz not null,
     unique (extraction_id, key)
-) with (toast_tuple_target = 1024);
+);
+-- An issue is about as large as a row may be, so it stays in the table and spares the cost of a TOAST chunk.
+alter table extracted_issues alter data set storage main;
 
 create view issue_lists as
 select e.judgment_id, e.id as extraction_id, e.extractor, e.step, e.is_newest, e.version, e.digest, e.figures,
@@ -44,9 +46,10 @@ create view corrected_texts as select * from issue_lists where step >= 3;
 create table filtered_citations (
     extraction_id bigint primary key references extractions on delete cascade,
     like extracted_text,
-    verdicts jsonb not null,
+    verdicts jsonb compression pglz not null,
     foreign key (judgment_id) references extracted_text on delete cascade
 ) with (toast_tuple_target = 256);
+alter table filtered_citations alter data set compression pglz;
 create index on filtered_citations (judgment_id);
 
 create view filtered_issues as

@@ -8,10 +8,10 @@ create table replies (
     turn text,                  -- what was asked, whatever the prompts' words: see extraction/model.py
     prompts text not null,      -- their digest
     received_at timestamptz not null default now(),
-    menu jsonb not null,        -- [{"type", "ref"}]: what the reply's numbers stand for, from 1
+    menu jsonb compression pglz not null,  -- [{"type", "ref"}]: what the reply's numbers stand for, from 1
     content text compression pglz not null,
     primary key (request, judgment_id)
-) with (toast_tuple_target = 1024);
+) with (toast_tuple_target = 512);
 create index on replies (judgment_id);
 
 -- The requests that went out in batch files.

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from judgments_dagster.citations import display
 from judgments_dagster.documents import reader
 from judgments_dagster.documents.identity import Identity
 from judgments_dagster.extraction import dossier
+from judgments_dagster.extraction.menu import menu_lines
 from judgments_dagster.extraction.prompts import Prompts, built_in_prompts
 from judgments_dagster.operations.status import read_status
 from judgments_dagster.stages import paid as paid_stages
@@ -125,7 +125,7 @@ def test_a_new_spelling_of_the_menu_outdates_nothing(site, provider, write_judgm
     site.use(provider)
     site.run(folder := write_judgments(2, portal.LONG))
     paid = len(provider.requests)
-    monkeypatch.setitem(display._LEVELS, "art", "articolo {}")
+    monkeypatch.setattr(dossier, "menu_lines", lambda items: menu_lines(items).replace("art.", "articolo"))
     site.store.query("update source_citations set version = 'older'")
     site.run(folder, refresh=True)
     assert (outdated(site), len(provider.requests)) == (0, paid)

@@ -5,7 +5,6 @@ import time
 
 import pytest
 from aiohttp import web
-from tenacity import wait_none
 
 from judgments_dagster.provider import client
 from judgments_dagster.stages.catalogue import STAGES
@@ -19,7 +18,7 @@ KEY = "sk-test-0123456789"
 
 @pytest.fixture(autouse=True)
 def scripted(site, provider, monkeypatch):
-    monkeypatch.setattr(client, "_BACK_OFF", wait_none())
+    monkeypatch.setattr(client, "_LONGEST_BACK_OFF", 0)
     site.use(provider, api_key=KEY)
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from judgments_dagster.citations import find_citations
-from judgments_dagster.extraction.menu import menu_lines, menu_of
+from judgments_dagster.extraction.menu import menu_entries, menu_lines, menu_of
 
 
 @pytest.mark.parametrize(
@@ -25,4 +25,4 @@ from judgments_dagster.extraction.menu import menu_lines, menu_of
 def test_one_entry_for_each_rule_with_who_cites_it(party, court, lines):
     said = {"party": party, "court": court}
     citations = [replace(one, cited_by=speaker) for speaker, text in said.items() for one in find_citations(text)]
-    assert menu_lines(menu_of(citations)).splitlines() == lines
+    assert menu_lines(menu_of(menu_entries(citations))).splitlines() == lines
