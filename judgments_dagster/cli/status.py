@@ -1,11 +1,16 @@
 """`status`."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from judgments_dagster.cli.output import AsJson, print_json, print_rows, say, warn
+from judgments_dagster.cli.output import AsJson, print_json, print_rows, say
 from judgments_dagster.cli.session import open_corpus
+from judgments_dagster.errors import JudgmentsError
+
+if TYPE_CHECKING:
+    from judgments_dagster.operations.status import Status
+    from judgments_dagster.settings import Settings
 
 app = typer.Typer()
 _SHOWN = 50
@@ -15,15 +20,19 @@ By = Annotated[Literal["year", "court"] | None, typer.Option(help="Progress and 
 @app.command()
 def status(by: By = None, as_json: AsJson = False) -> None:
     """Show counts by stage and extractor, failures with their causes, and money spent."""
-    from judgments_dagster.stages.accounts import in_words
-
     if by:
         _status_by(by, as_json=as_json)
         return
     with open_corpus() as corpus:
         status, settings = corpus.status(limit=None if as_json else _SHOWN), corpus.settings
+    _print(status, settings, as_json=as_json)
     if status.whitelist_fault:
-        warn(f"The whitelist is broken, so nothing can be filtered: {status.whitelist_fault}")
+        raise JudgmentsError(status.whitelist_fault)
+
+
+def _print(status: "Status", settings: "Settings", *, as_json: bool) -> None:
+    from judgments_dagster.stages.accounts import in_words
+
     lists = {
         "held": status.held,
         "failure": status.failures,
