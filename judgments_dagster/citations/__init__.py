@@ -14,7 +14,7 @@ def find_citations(text: str) -> list[Citation]:
     normal = Normal(text)
     phrases = list(parse_phrases(normal.text))
     citations = resolve(normal, phrases) if phrases else []
-    for citation in citations:
+    for citation in () if normal.keeps_offsets else citations:
         opens_phrase, phrase = citation.start == citation.phrase, citation.phrase
         citation.start, citation.end = normal.span(citation.start, citation.end)
         citation.phrase = citation.start if opens_phrase else normal.span(phrase, phrase + 1)[0]

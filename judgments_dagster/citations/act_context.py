@@ -153,12 +153,13 @@ class _ActContext:
 
     def _sort(self, named: _Named) -> None:
         mention = named.mention
+        start = mention.start
         if mention.act or mention.foreign:
             for article in mention.articles:
                 if (earlier := self.last_with_article.get(article)) and not _is_same(earlier.source, named.source):
                     self.other_with_article[article] = earlier
                 self.last_with_article[article] = named
-        is_amending = self.last and _AMENDING.search(self.text, max(0, mention.start - 32), mention.start)
+        is_amending = self.last and _AMENDING.search(self.text, max(0, start - 32), start)
         if self.last and (is_amending or not _is_same(self.last.source, named.source)):
             self.rival = named if is_amending else self.last
         if not is_amending:

@@ -1,7 +1,8 @@
 """A citation at its place in a text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
+from operator import attrgetter
 
 from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.identify import identify
@@ -39,8 +40,17 @@ class Citation:
     def kind(self) -> Kind:
         return SOURCE_TYPES[self.source.type].kind
 
+    def said_by(self, speaker: Speaker) -> "Citation":
+        """A copy, made several times sooner than by `dataclasses.replace`."""
+        copy = Citation(*_VALUES(self))
+        copy.cited_by = speaker
+        return copy
+
     def link(self, in_force_on: date | None = None) -> str | None:
         return link(self.source, self.provision, in_force_on)
 
     def __str__(self) -> str:
         return standard_form(self.source, self.provision, self.section)
+
+
+_VALUES = attrgetter(*(field.name for field in fields(Citation)))

@@ -77,7 +77,7 @@ class Mention:
     @property
     def start(self) -> int:
         start = self.members[0].start if self.members else self.end
-        return min(start, self.act.start) if self.act else start
+        return self.act.start if self.act and self.act.start < start else start
 
     @property
     def end(self) -> int:

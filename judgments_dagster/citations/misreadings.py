@@ -1,5 +1,7 @@
 """Undoes the letters and digits that a scanner mistakes for one another."""
 
+import re
+
 from judgments_dagster.citations.grammar import rule
 
 # Apart, since `re` finds a fixed beginning much sooner than a choice of them.
@@ -20,5 +22,9 @@ def mend(folded: str) -> str:
     """The length stays."""
     folded = _DEL.sub("del", folded.replace("ernbre", "embre ").replace("quinguies", "quinquies"))
     for misread in _DIGITS:
-        folded = misread.sub(lambda match: match[0].replace("o", "0").replace("l", "1"), folded)
+        folded = misread.sub(_in_digits, folded)
     return folded
+
+
+def _in_digits(misread: re.Match[str]) -> str:
+    return misread[0].replace("o", "0").replace("l", "1")

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 from string import ascii_letters
@@ -17,11 +16,11 @@ from judgments_dagster.text.furniture import furniture_spans
 from judgments_dagster.text.typography import Edit, Plain, plain
 
 _OTHER_SPACES = "\n\t\f\v\xa0\u2002\u2003\u2007\u2009\u202f\u2028\u2029"
-_RUN_OF_SPACES = re.compile("(  +)")
+_RUN_OF_SPACES = re.compile("(   *)")
 
 # Each of these starts with a fixed character or a set of them, since `re` finds that much sooner than a choice.
 _CASES = bytes.maketrans(ascii_letters.encode(), b"a" * 26 + b"A" * 26)
-_CAPITAL_IN_A_WORD = b"aaA"  # daCass., 36bisDPR
+_CAPITAL_IN_A_WORD = re.compile(b"A(?<=aaA)")  # daCass., 36bisDPR
 _GLUED_KEYWORDS = (
     rule(r"(?P<word> art ) (?<=[a-z]art) (?= t?\.?\s?\d | icol[oi]\s\d )"),  # dellart. 43
     rule(r"(?P<word> cass ) (?<=[a-z]cass)"),  # cfrcass.
@@ -44,30 +43,30 @@ class Normal:
     """In lower case, with single spaces and whole words, and without what pages and scanners add."""
 
     def __init__(self, original: str) -> None:
-        blanked = _without_furniture(original)
-        typeset = plain(blanked)
-        spaced = typeset.text
+        self._typeset = plain(_without_furniture(original))
+        spaced = self._typeset.text
         for space in _OTHER_SPACES:
             spaced = spaced.replace(space, " ")
         # A text has hundreds of runs of spaces, too many to make an `Edit` of each.
-        pieces = _RUN_OF_SPACES.split(spaced)
-        self._piece_starts = [0, *accumulate(len(piece) + 1 for piece in pieces[:-1:2])]
-        self._piece_origins = [0, *accumulate(map(len, pieces))][::2]
-        cased = " ".join(pieces[::2])
+        cased, self._piece_starts, self._piece_origins = spaced, [0], [0]
+        if "  " in spaced:
+            pieces = _RUN_OF_SPACES.split(spaced)
+            self._piece_starts += accumulate(len(piece) + 1 for piece in pieces[:-1:2])
+            self._piece_origins = [0, *accumulate(map(len, pieces))][::2]
+            cased = " ".join(pieces[::2])
         folded = mend(fold(cased))
-        edits = [*_lost_spaces(cased, folded), *_stray_hyphens(folded)]
-        # Most texts need neither map.
-        self._typeset = typeset if typeset.text != blanked else None
+        edits = _lost_spaces(cased, folded) + _stray_hyphens(folded)
         self._words = Plain(folded, edits) if edits else None
         self.text = self._words.text if self._words else folded
         self.cased = Plain(cased, edits).text if edits else cased  # the same, with its capitals
+        self.keeps_offsets = not (edits or self._typeset.edits or len(cased) < len(spaced))
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """In the original."""
         if self._words:
             start, end = self._words.span(start, end)
         start, end = self._before_squeezing(start), self._before_squeezing(end - 1) + 1
-        return self._typeset.span(start, end) if self._typeset else (start, end)
+        return self._typeset.span(start, end) if self._typeset.edits else (start, end)
 
     def _before_squeezing(self, offset: int) -> int:
         piece = bisect_right(self._piece_starts, offset) - 1
@@ -80,21 +79,23 @@ def _without_furniture(text: str) -> str:
     return Plain(text, [Edit(start, end, " " * (end - start)) for start, end in furniture_spans(text)]).text
 
 
-def _lost_spaces(cased: str, folded: str) -> Iterator[Edit]:
-    *pieces, _ = cased.encode("ascii", "replace").translate(_CASES).split(_CAPITAL_IN_A_WORD)
-    places = {end - 1 for end in accumulate(len(piece) + len(_CAPITAL_IN_A_WORD) for piece in pieces)}
+def _lost_spaces(cased: str, folded: str) -> list[Edit]:
+    cases = cased.encode("ascii", "replace").translate(_CASES)
+    places = {capital.start() for capital in _CAPITAL_IN_A_WORD.finditer(cases)}
     for keyword in _GLUED_KEYWORDS:
         for found in keyword.finditer(folded):
             before = _word_before(folded, found.start("word"))
             if before in _SMALL_WORDS or (found["word"] == "n" and before in OPENINGS and len(before) > 2):
                 places.add(found.start("word"))
-    return (Edit(place, place, " ") for place in places)
+    return [Edit(place, place, " ") for place in places]
 
 
-def _stray_hyphens(folded: str) -> Iterator[Edit]:
-    for found in _HYPHEN_IN_A_WORD.finditer(folded):
-        if _word_before(folded, found.start()) + found["tail"] in _vocabulary():
-            yield Edit(found.start(), found.start("tail"), "")
+def _stray_hyphens(folded: str) -> list[Edit]:
+    return [
+        Edit(found.start(), found.start("tail"), "")
+        for found in _HYPHEN_IN_A_WORD.finditer(folded)
+        if _word_before(folded, found.start()) + found["tail"] in _vocabulary()
+    ]
 
 
 def _word_before(folded: str, position: int) -> str:

@@ -35,6 +35,7 @@ _ORDINARY_WORD = rule(rf"""
     | cassazione \s (?: della | di\s{SAID} ) \s (?:\w+\s)? {words("judgment", "order")}  # la cassazione della sentenza
     | (?<=\b[a-z]\.) [a-z]\b                                                        # the "l." of s.r.l.
 """)
+_NUMBER_NEAR = rule(r"\D{0,120}+ \d")
 _COMMA = spellings("comma", "commi")
 
 
@@ -45,8 +46,12 @@ def parse_phrases(text: str) -> Iterator[Mention | Decisions]:
     while found := FIRST_WORD.search(padded, position):
         start, (word, next_letter) = found.start(), found.groups()
         position = start + len(word)
-        kinds = openings_before(word, next_letter)
-        if kinds and not _ORDINARY_WORD.match(text, start) and (phrases := _parse_at(text, start, word, kinds, last)):
+        kinds, needs_number = openings_before(word, next_letter)
+        if not kinds or (needs_number and not _NUMBER_NEAR.match(text, start)):
+            continue
+        if kinds[0] != "provision" and _ORDINARY_WORD.match(text, start):
+            continue
+        if phrases := _parse_at(text, start, word, kinds, last):
             yield from phrases
             last = phrases[-1]
             position = max(position, last.end)

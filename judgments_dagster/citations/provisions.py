@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from judgments_dagster.citations import provision_patterns as written
 from judgments_dagster.citations.grammar import spellings
@@ -203,6 +204,7 @@ def leading_number(value: str) -> int:
     return int(value[: len(value) - len(value.lstrip("0123456789"))] or 0)
 
 
+@lru_cache(maxsize=1024)
 def _canonical(value: str, level: str = "comma") -> str:
     if value.isdigit():
         return value.lstrip("0") or "0"

@@ -6,15 +6,15 @@ from functools import cache
 from itertools import accumulate
 from string import digits
 
-from judgments_dagster.citations.grammar import LETTER, OPENING_WORDS, any_of, rule
+from judgments_dagster.citations.grammar import LETTER, OPENING_WORDS, any_of, rule, spellings
 from judgments_dagster.citations.tables import NAMED_ACTS, SOURCE_TYPES
 from judgments_dagster.text.lexicon import expand
 
 _LONGEST_INITIALS = 8
+_NAMED = [words for act in NAMED_ACTS if act.alone for words in expand(act.spellings)]
 _NAMES = {
     "provision": [],
-    "act": [words for t in SOURCE_TYPES.values() if t.kind != "case_law" for words in expand(t.spellings)]
-    + [words for act in NAMED_ACTS if act.alone for words in expand(act.spellings)],
+    "act": [words for t in SOURCE_TYPES.values() if t.kind != "case_law" for words in expand(t.spellings)] + _NAMED,
     "decision": [words for t in SOURCE_TYPES.values() if t.kind == "case_law" for words in expand(t.spellings)],
 }
 
@@ -42,10 +42,17 @@ def _openings() -> dict[str, dict[str, set[str]]]:
 # The kinds of phrase that each word can open, in the order in which to try them, and before which letters.
 OPENINGS = _openings()
 COURT_WORDS = {word for word, _ in _beginnings(_NAMES["decision"])}
+# The beginnings of what is cited with no number: "codice civile", "convenzione Italia-Francia", "Corte costituzionale".
+_WITHOUT_NUMBER = {
+    *_beginnings(_NAMED + _NAMES["decision"]),
+    *((word, "") for word in OPENING_WORDS["provision"] | spellings("treaty", "section")),
+}
 # It starts with the character before the word, because `re` skips ahead fast only to a set of characters.
 FIRST_WORD = rule(rf"[^a-zà-ù] ({any_of(OPENINGS)}) (?!{LETTER}|') (?= [^a-zà-ù\d]{{0,8}}+ ([a-z\d]?) )")
 
 
 @cache
-def openings_before(word: str, letter: str) -> list[str]:
-    return [kind for kind, letters in OPENINGS[word].items() if "" in letters or letter in letters]
+def openings_before(word: str, letter: str) -> tuple[list[str], bool]:
+    """The kinds of phrase to try, and whether all of them need a number."""
+    kinds = [kind for kind, letters in OPENINGS[word].items() if "" in letters or letter in letters]
+    return kinds, _WITHOUT_NUMBER.isdisjoint([(word, ""), (word, letter)])

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from judgments_dagster.citations import Citation
@@ -31,11 +32,12 @@ _END = re.compile(
 )
 _OPENS = re.compile(rf"{_OPENER}|{_NUMBERED}")
 _LAST_WORD = re.compile(r"[^\W\d_]*\Z")
-_ABBREVIATION = re.compile(
-    r"[a-z]|artt?|sigg?|ra|dott|dr|ssa|avv|prof|rag|ing|geom|arch|cfr|cass|sezz?|ord|sent|nn|co|pagg?|all|lett|soc|civ"
-    r"|ag|cd|es|prot|doc|vd|mod|cons|est|rel|pres|trib|comm|prov|reg|dir|uff|ss|uu|un|cod|proc|conf|on|ecc|dd",
-    re.IGNORECASE,
-)
+_LONGEST_ABBREVIATION = 4
+_ABBREVIATED = """
+    art artt sig sigg ra dott dr ssa avv prof rag ing geom arch cfr cass sez sezz ord sent nn co pag pagg all lett soc
+    civ ag cd es prot doc vd mod cons est rel pres trib comm prov reg dir uff ss uu un cod proc conf on ecc dd
+"""
+_ABBREVIATIONS = {*ascii_lowercase, *_ABBREVIATED.split()}
 _CODES = ("c.c", "c.p.c", "cod. civ", "proc. civ")  # nothing that has a capital follows them in a sentence
 _ONLY_A_NUMBER = re.compile(rf"[-–(\s]*+(?:{_NUMBER}[-–.)\s]*+)?")
 _NUMBER_AFTER_A_HEADING = re.compile(rf"(?::|[A-Z]{{4}})\s+{_NUMBER}\Z")
@@ -55,12 +57,13 @@ def sentence_bounds(text: str, start: int, end: int, citations: Sequence[Citatio
 
     Give it the text with its furniture blanked, or a page break can hide a sentence's end.
     """
-    spans = sorted((citation.start, citation.end - 1) for citation in citations)
-    opens = [0, *(first for first, _ in spans)]
-    closes = list(accumulate((last for _, last in spans), max, initial=0))
+    spans = sorted([(cited.start, cited.end - 1) for cited in citations if cited.start < end and cited.end > start])
+    opens = [0] + [first for first, _ in spans]
+    closes = list(accumulate([last for _, last in spans], max, initial=0))
     bounds = [start]
     for stop in _END.finditer(text, start, end):
-        if closes[bisect_right(opens, stop.start()) - 1] <= stop.start() and _ends_a_sentence(stop, bounds[-1]):
+        at = stop.start()
+        if closes[bisect_right(opens, at) - 1] <= at and _ends_a_sentence(stop, bounds[-1]):
             bounds.append(stop.end())
     return [*bounds, end]
 
@@ -81,10 +84,13 @@ def _ends_a_sentence(stop: re.Match[str], sentence_start: int) -> bool:
     if text[at] != ".":
         return True
     before = text[max(0, at - _LOOK_BACK) : at]
+    ending = before[-_LONGEST_ABBREVIATION - 1 :]
+    if len(ending) > _LONGEST_ABBREVIATION and ending.isalpha():
+        return True
     if before[-1:].isdigit():
         return not _NUMBER_AFTER_A_HEADING.search(before)
     if before.endswith(_CODES):
         return True
     # The stop of "s.r.l." ends a sentence only before a word that usually opens one.
-    word = _LAST_WORD.search(before[-6:])
-    return not (word and _ABBREVIATION.fullmatch(word[0])) or bool(_OPENS.match(text, stop.end()))
+    word = _LAST_WORD.search(ending)
+    return not (word and word[0].lower() in _ABBREVIATIONS) or bool(_OPENS.match(text, stop.end()))

@@ -6,7 +6,6 @@ In the facts, whoever spoke last goes on speaking. In the reasons the court spea
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -78,11 +77,15 @@ class Speakers:
         # A verdict that late may close the reasons, not open them.
         return next((earlier for earlier in range(first) if self._court_speaks(earlier)), first)
 
+    @cached_property
+    def _quotation_marks(self) -> list[str]:
+        return [marks for marks in ("«»", "“”") if marks[0] in self._text]
+
     def _start_of_quotation(self, position: int) -> int:
         """A quotation is the words of whoever brings it, however many sentences it has."""
         text, (facts, reasons, ruling) = self._text, self._judgment.sections
         first, last = (facts, reasons) if position < reasons else (reasons, ruling)
-        for opening, closing in ("«»", "“”"):
+        for opening, closing in self._quotation_marks:
             start = text.rfind(opening, max(first, position - _LONGEST_QUOTATION), position)
             end = text.find(closing, start, min(last, start + _LONGEST_QUOTATION)) if start >= 0 else -1
             if end > position and text.find(opening, position, end) < 0:
@@ -107,7 +110,7 @@ class Speakers:
 
     def _in_facts(self, sentence: int, position: int) -> Speaker:
         if not (turns := self._turns(sentence)):
-            return self._last_narrator(sentence)
+            return self._narrators.get(sentence) or self._last_narrator(sentence)
         word = self._words_before(sentence, position) if len(turns) > 1 else 0
         return _NARRATED[next((cue for cue in reversed(turns) if cue.word <= word), turns[0]).act]
 
@@ -150,6 +153,8 @@ class Speakers:
         reach = 0
         for sentence in range(self._first_reason, len(self.bounds) - 1):
             wording, start = self._wording(sentence), self.bounds[sentence]
+            if not (report or wording.cues):
+                continue
             cue = wording.main_cue(*_REPORTED, *_COURTS_OWN)
             if report and (start > reach or wording.objects):
                 report, doubtful = None, []
@@ -195,4 +200,4 @@ class Speakers:
 def attribute(judgment: Judgment, citations: list[Citation]) -> list[Citation]:
     """Copies of the citations, each with `cited_by`."""
     speakers = Speakers(judgment, citations)
-    return [replace(c, cited_by="court" if c.role == "own_number" else speakers.at(c.start)) for c in citations]
+    return [c.said_by("court" if c.role == "own_number" else speakers.at(c.start)) for c in citations]

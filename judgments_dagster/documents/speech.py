@@ -174,6 +174,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 @cache
 def _cues() -> re.Pattern[str]:
-    any_cue = "|".join(f"({pattern})" for _, pattern in _PATTERNS)
+    # An empty group at its end tells which pattern matched: `re` rules a branch out soonest by its first symbol.
+    any_cue = "|".join(f"(?:{pattern})()" for _, pattern in _PATTERNS)
     # No cue starts with one of the commonest words, and it is quick to pass them over.
     return _compiled(f"(?![{_OTHER_WORD} comma the of oblique on in_the that which]) (?:{any_cue})")

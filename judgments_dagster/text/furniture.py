@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from judgments_dagster.text.typography import respelt
 
@@ -28,7 +29,7 @@ _FOOTER = rf"""
 FOOTER = re.compile(rf"(?:\d{{1,3}}[ \t]++)?(?:{_FOOTER})(?:[ \t–-]*+{_PAGE})?", re.VERBOSE)
 _PAGE_BREAK = r"---[ ]Pagina[ ]\d+[ ]---"  # a converter's
 _LINE = re.compile(
-    rf"""\n(?:
+    rf"""\n(?=[ \t]*+(?:[\d-]|[Pp]ag|[Nn]\.|R[G.i\d ]|Cons))(?:  # most lines show at once that they are none
         [ \t]*+(?:
             (?:[Pp]ag(?:ina|\.)?[ ]*+)?\d{{1,3}}[ ]di[ ]\d{{1,3}}  # 2 di 8
             | Pag(?:ina|\.)[ ]*+\d{{1,3}}
@@ -46,15 +47,17 @@ _WANTS_A_NUMBER = re.compile(
 )
 
 
-def furniture_spans(text: str) -> Iterator[tuple[int, int]]:
+@lru_cache(maxsize=8)  # the parser and the speakers ask for the same judgment
+def furniture_spans(text: str) -> tuple[tuple[int, int], ...]:
     """In no order, and they may overlap."""
     letters = respelt(text)
-    return (letters.span(*span) for span in _spans(letters.text))
+    return tuple(letters.span(*span) for span in _spans(letters.text))
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
-    for pattern, sign in ((WATERMARK, "copia non"), (SIGNATURE, "Serial#")):
-        yield from (found.span() for found in (pattern.finditer(text) if sign in text else ()))
+    for pattern, sign in ((WATERMARK, "copia non"), (SIGNATURE, "#")):
+        if sign in text:
+            yield from (found.span() for found in pattern.finditer(text))
     if "Numero " in text or "Data pubblicazione " in text:
         yield from (found.span() for found in REGISTRY_STAMP.finditer(text) if not _is_cited(text, found.start()))
     yield from ((found.start(), found.end() - 1) for found in _LINE.finditer("\n" + text))

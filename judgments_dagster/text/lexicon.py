@@ -33,13 +33,15 @@ class Lexicon(Generic[Meaning]):
                 self._meanings.setdefault(key, meaning)
                 self._beginnings.update(beginnings)
                 self._long_words |= {frozenset(word): word for word in words if len(word) >= _LONG_WORD}
+        self._spelt_right = set(self._long_words.values())
 
     def match(self, folded: str, position: int) -> tuple[Meaning, int] | None:
         """The meaning and the end of the longest name at this position."""
         key, longest = "", None
         while found := _NEXT_WORD.match(folded, position):
             word, position = found[1], found.end()
-            key += self._respelled(word) if key and len(word) >= _LONG_WORD else word
+            is_slip = key and len(word) >= _LONG_WORD and word not in self._spelt_right
+            key += self._respelled(word) if is_slip else word
             # The "l" of "l'atto" is no law.
             if key in self._meanings and not (word == "l" and folded.startswith("'", position)):
                 longest = self._meanings[key], position

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 _EVERYDAY = bytes(range(32, 127)).replace(b"`", b"\n")
@@ -38,13 +38,19 @@ class Plain:
     """A text after some edits, which knows where each character came from. Of nested edits, the outer counts."""
 
     def __init__(self, original: str, edits: Iterable[Edit]) -> None:
-        self._edits: list[Edit] = []
+        self.edits: list[Edit] = []
         self._starts: list[int] = []  # of each replacement in the new text
+        self.text = original
+        if edits := list(edits):
+            self._apply(edits)
+
+    def _apply(self, edits: list[Edit]) -> None:
+        original = self.text
         pieces, done, length = [], 0, 0
         for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
             if edit.start >= done:
                 pieces += [original[done : edit.start], edit.replacement]
-                self._edits.append(edit)
+                self.edits.append(edit)
                 self._starts.append(length + edit.start - done)
                 done, length = edit.end, self._starts[-1] + len(edit.replacement)
         self.text = "".join([*pieces, original[done:]])
@@ -56,14 +62,14 @@ class Plain:
 
     def place(self, offset: int) -> int:
         """Where an offset of the original falls in the new text."""
-        if (index := bisect_left(self._edits, (offset,)) - 1) < 0:
+        if not self.edits or (index := bisect_left(self.edits, (offset,)) - 1) < 0:
             return offset
-        edit = self._edits[index]
+        edit = self.edits[index]
         return self._starts[index] + len(edit.replacement) + max(0, offset - edit.end)
 
     def _origin(self, offset: int) -> tuple[int, int]:
         if (index := bisect_right(self._starts, offset) - 1) >= 0:
-            edit = self._edits[index]
+            edit = self.edits[index]
             beyond = offset - self._starts[index] - len(edit.replacement)
             if beyond < 0:
                 return edit.start, edit.end
@@ -73,9 +79,12 @@ class Plain:
 
 def plain(text: str) -> Plain:
     """Whole words in plain letters, with "\\n" for each line's end."""
-    return Plain(text, [*_respellings(text), *Hyphens(text).joins()])
+    if "\n" not in text:
+        return Plain(text, _respellings(text))
+    return Plain(text, [*respelt(text).edits, *Hyphens(text).joins()])
 
 
+@lru_cache(maxsize=8)  # the furniture, the parser and the speakers each ask for the same judgment
 def respelt(text: str) -> Plain:
     """As `plain`, but with its broken words, for text whose lines are still to be told from page furniture."""
     return Plain(text, _respellings(text))
