@@ -13,13 +13,14 @@ _AFFECTED = """select extraction_id, judgment_id from principle_claims
 _REWORD = """with settled as (
         update principle_claims c set bearing = :unlisted from filtered_citations f
         where c.claim = any(cast(:claims as text[])) and f.extraction_id = c.extraction_id
-            and f.verdicts @> jsonb_build_array(jsonb_build_object('text', c.claim, 'reason', cast(:old as text)))
+            and cast(f.verdicts as jsonb)
+                @> jsonb_build_array(jsonb_build_object('text', c.claim, 'reason', cast(:old as text)))
         returning c.extraction_id, c.claim
     )
     update filtered_citations f set verdicts = (
         select jsonb_agg(case when v ->> 'reason' = :old and v ->> 'text' = any(s.claims)
             then v || jsonb_build_object('reason', cast(:new as text)) else v end order by place)
-        from jsonb_array_elements(f.verdicts) with ordinality verdicts(v, place)
+        from jsonb_array_elements(cast(f.verdicts as jsonb)) with ordinality verdicts(v, place)
     )
     from (select extraction_id, array_agg(claim) as claims from settled group by 1) s
     where f.extraction_id = s.extraction_id"""
