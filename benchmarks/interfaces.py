@@ -1,8 +1,9 @@
-"""Times every command and page on a store: python -m benchmarks.interfaces HOME PDFS
+"""Times every command, page and method on a store: python -m benchmarks.interfaces HOME PDFS
 
 With no arguments, it times the commands that need no store.
 """
 
+import fileinput
 import json
 import os
 import subprocess
@@ -10,13 +11,19 @@ import sys
 import tempfile
 import time
 import urllib.request
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
 from benchmarks.corpus import reference_data
 from benchmarks.measure import judgments, measure
+from benchmarks.scale import with_model
+from judgments_dagster import Corpus, extract
 from tests.support.needs import free_port, is_listening, running, wait_for
+from tests.support.provider import Provider, good_completion
 
+_QUESTION = "Se la cartella sia nulla per difetto di notifica"
+_TOKEN = "a-token-for-the-benchmark"
 _PDFPLUMBER = (
     "import sys, pdfplumber; [page.extract_text() for file in sys.argv[1:] for page in pdfplumber.open(file).pages]"
 )
@@ -37,45 +44,100 @@ def time_light_commands():
     print(f"pdfplumber, 22 PDFs: {measure([sys.executable, '-c', _PDFPLUMBER, *pdfs]).seconds:.2f} s")
 
 
-def time_store(pdfs, scratch):
-    question = "Se la cartella sia nulla per difetto di notifica"
-    for arguments in (
+def time_commands(*commands, **settings):
+    environment = os.environ | {f"JUDGMENTS_{name.upper()}": str(value) for name, value in settings.items()}
+    for arguments in commands:
+        result = judgments(*arguments, environment=environment)
+        label = " ".join(word for word in arguments if isinstance(word, str))[:30]
+        print(f"{label}: {result.seconds:.1f} s, {result.peak_mib:.0f} MiB", flush=True)
+
+
+def time_calls(calls):
+    for label, call in calls.items():
+        started = time.perf_counter()
+        call()
+        print(f"{label[:40]}: {1000 * (time.perf_counter() - started):.0f} ms", flush=True)
+
+
+def time_reading(pdfs, scratch):
+    time_commands(
         ["run", pdfs],
         ["status"],
+        ["status", "--by", "year"],
         ["refilter"],
-        ["search", question],
+        ["search", _QUESTION],
+        ["survey", _QUESTION],
         ["network", "top"],
         ["network", "top", "--together"],
         *(["export", name, scratch / name] for name in ("xml", "jsonl", "parquet", "csv", "graphml")),
         ["evaluate", "sheet", scratch / "sheet.xlsx"],
-    ):
-        result = judgments(*arguments)
-        print(
-            f"{' '.join(word for word in arguments if isinstance(word, str))[:30]}: {result.seconds:.1f} s, "
-            f"{result.peak_mib:.0f} MiB",
-            flush=True,
+        ["backup", scratch / "store.dump"],
+    )
+    name = min(pdfs.rglob("Sentenza*.pdf")).stem
+    with Corpus.open() as corpus:
+        source = corpus.most_cited(limit=1)[0].source
+        time_calls(
+            {
+                "Corpus.search, the first": lambda: corpus.search("IVA"),
+                "Corpus.search": lambda: corpus.search(_QUESTION),
+                "Corpus.survey": lambda: corpus.survey(_QUESTION),
+                "Corpus.source": lambda: corpus.source(source),
+                "Corpus.judgment": lambda: corpus.judgment(name),
+                "Corpus.check_draft": lambda: corpus.check_draft(name, "Vale l'art. 7 l. 212/2000."),
+                "Corpus.overview": corpus.overview,
+                "Corpus.judgments, all": lambda: sum(1 for _ in corpus),
+                "extract": lambda: extract(corpus.judgment(name).text, model=None),
+            }
         )
-    source = json.loads(judgments("network", "top", "--json").output.splitlines()[0])["source"]
-    port, name = free_port(), next(pdfs.rglob("*.pdf")).stem
-    with running(subprocess.Popen([sys.executable, "-m", "judgments_dagster", "serve", "--port", str(port)])):
+    port, question = free_port(), quote(_QUESTION)
+    pages = ["/", f"/search?q={question}", f"/survey?q={question}", f"/api/survey?q={question}"]
+    pages += [f"/survey.docx?q={question}", f"/source?id={quote(source)}", f"/judgment/{name}"]
+    pages += [f"/judgment/{name}/{image}" for image in ("passage.png?start=1500&end=1540", "page.png?page=1")]
+    serve = [sys.executable, "-m", "judgments_dagster", "serve", "--port", str(port)]
+    with running(subprocess.Popen(serve, env=os.environ | {"JUDGMENTS_TOKEN": _TOKEN}, stderr=subprocess.DEVNULL)):
         wait_for(lambda: is_listening(port))
         time.sleep(2)
-        for page in (
-            "/",
-            f"/search?q={quote(question)}",
-            f"/judgment/{name}",
-            f"/judgment/{name}/passage.png?start=1500&end=1540",
-            f"/source?id={quote(source)}",
-        ):
-            started = time.perf_counter()
-            urllib.request.urlopen(f"http://127.0.0.1:{port}{page}").read()
-            print(f"{page[:60]}: {1000 * (time.perf_counter() - started):.0f} ms")
+        time_calls({page.replace(name, "NAME"): partial(_fetch, port, page) for page in pages})
+
+
+def _fetch(port, page):
+    request = urllib.request.Request(f"http://127.0.0.1:{port}{page}", headers={"Authorization": f"Bearer {_TOKEN}"})
+    urllib.request.urlopen(request).read()
+
+
+def time_changes(pdfs, scratch):
+    """On a restored copy, so that the store stays as it is."""
+    names = sorted(path.stem for path in pdfs.rglob("Sentenza*.pdf"))
+    rows = ["Codice autorità emittente,Numero provvedimento,Anno,Materia"]
+    (scratch / "metadata.csv").write_text(
+        "\n".join(rows + [",".join([*n.split("_")[1:], "Iva"]) for n in names]), "utf-8"
+    )
+    copy = {"home": scratch / "copy", "model": "gpt-6-luna"}
+    time_commands(
+        ["restore", scratch / "store.dump"],
+        ["metadata", scratch / "metadata.csv"],
+        ["batch", "export", scratch / "batches", "--refresh"],
+        **copy,
+    )
+    requests = sorted((scratch / "batches").iterdir())
+    with (scratch / "results.jsonl").open("w") as results, fileinput.input(requests, encoding="utf-8") as lines:
+        for line in map(json.loads, lines):
+            response = {"status_code": 200, "body": good_completion(line["body"])}
+            print(json.dumps({"custom_id": line["custom_id"], "response": response}), file=results)
+    time_commands(
+        ["batch", "import", scratch / "results.jsonl"],
+        ["import", pdfs, scratch / "xml"],
+        ["evaluate", "runs", "imported", "deepseek-flash"],
+        ["remove", "--yes", Path(names[0])],
+        **copy,
+    )
 
 
 if __name__ == "__main__":
     if len(sys.argv) == 1:
         time_light_commands()
     else:
-        os.environ["JUDGMENTS_HOME"] = sys.argv[1]
-        with tempfile.TemporaryDirectory() as scratch:
-            time_store(Path(sys.argv[2]), Path(scratch))
+        with tempfile.TemporaryDirectory() as scratch, Provider(keep_requests=False).serving() as provider:
+            os.environ |= with_model(sys.argv[1], provider.url)
+            time_reading(Path(sys.argv[2]), Path(scratch))
+            time_changes(Path(sys.argv[2]), Path(scratch))

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from judgments_dagster.citations import Citation, Provision, Source
-from judgments_dagster.citations.model import Speaker
-from judgments_dagster.citations.resolve import GENERIC_TYPES
+from judgments_dagster.citations.model import GENERIC_TYPES, Speaker
 from judgments_dagster.issues import Cited, ReferenceType
 
 # In order of precedence: a source is the court's if any mention of it is.

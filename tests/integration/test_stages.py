@@ -28,8 +28,8 @@ def test_the_rules_split_the_reasons_and_only_quote(site, examples):
     site.run(examples)
     extractions = {stored.name: stored.extraction for stored in site.corpus}
     assert [(i.title, i.in_favour_of, [r.ref for r in i.references]) for i in extractions[portal.SHORT].issues] == [
-        ("Validità della notifica", "tax_authority", ["art. 26 d.P.R. 602/1973", "Corte cost. n. 175/2018"]),
-        ("Prescrizione", "taxpayer", ["art. 5 d.l. 953/1982", "Cass. n. 23397/2016"]),
+        ("Validità della notifica", "other", ["art. 26 d.P.R. 602/1973", "Corte cost. n. 175/2018"]),
+        ("Prescrizione", "taxpayer", ["art. 5 d.l. 953/1982", "Cass., Sezioni Unite, n. 23397/2016"]),
     ]
     assert [issue.title for issue in extractions[portal.LONG].issues] == [
         "Sottoscrizione dell'atto",
@@ -125,7 +125,7 @@ def test_copies_are_one_judgment_and_rivals_are_both_kept(site, tmp_path):
     (unplaced, first, rival) = site.rows(
         "select judgment, partition from judgment_overview where issues > 0 order by 1"
     )
-    assert unplaced[1] == "Other court|Other year"
+    assert unplaced[1] == "Cassazione|Other year"
     assert first == (portal.SHORT, "Napoli CGT1|2024")
     assert rival[0].startswith(f"{portal.SHORT}-")
     assert site.rows("select path, conflict from files where conflict is not null") == [
