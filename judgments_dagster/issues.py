@@ -18,6 +18,9 @@ IssueRole = Literal["main", "secondary"]
 RULES = "rules"
 IMPORTED = "imported"
 
+# A corpus cites the same few thousand sources again and again.
+_standard_form = lru_cache(maxsize=8192)(standard_form)
+
 
 class Cited(BaseModel, frozen=True):
     """The parts of a citation, which go with its standard form so that no later step has to parse that."""
@@ -35,7 +38,7 @@ class Cited(BaseModel, frozen=True):
         )
 
     def __str__(self) -> str:
-        return standard_form(self.source, self.provision, self.section)
+        return _standard_form(self.source, self.provision, self.section)
 
     @field_validator("source", mode="plain")
     @classmethod
@@ -132,14 +135,17 @@ class Issue(BaseModel):
 
     def rewrite_prose(self, rewrite: Callable[[str, str], str]) -> Self:
         """A copy with `rewrite(name of the XML field, text)` applied to every free text."""
+
+        def with_its_reason(reference: Reference) -> Reference:
+            reason = rewrite("citation_reason", reference.reason)
+            return reference if reason == reference.reason else reference.model_copy(update={"reason": reason})
+
         changes = {
             "title": rewrite("title", self.title),
             "text": rewrite("text", self.text),
             "outcome": rewrite("issue_outcome", self.outcome),
             "facts": [rewrite("factual_premises", fact) for fact in self.facts],
-            "references": [
-                r.model_copy(update={"reason": rewrite("citation_reason", r.reason)}) for r in self.references
-            ],
+            "references": list(map(with_its_reason, self.references)),
             "reasoning": rewrite("judge_reasoning", self.reasoning),
             "summary": rewrite("summary", self.summary),
         }

@@ -76,7 +76,7 @@ class ClaimJudge:
         return removed("names no source that the judgment cites")
 
     def judge_claims(self, claims: list[Citation], words: str, *, in_prose: bool) -> list[Judged]:
-        parsed = {number for claim in claims for number in _parsed_numbers(claim)}
+        parsed = {number for claim in claims for number in _parsed_numbers(claim.source, claim.provision)}
         judged = []
         for claim in claims:
             written = words[claim.start : claim.end]
@@ -123,7 +123,7 @@ def _claims_of(reference: Reference) -> list[Citation]:
     ]
 
 
-def _parsed_numbers(claim: Citation) -> list[str]:
-    source = claim.source
-    parts = f"{source.number} {source.year} {(source.year or 0) % 100} {source.date} {claim.provision}"
+@lru_cache(maxsize=8192)
+def _parsed_numbers(source: Source, provision: Provision) -> list[str]:
+    parts = f"{source.number} {source.year} {(source.year or 0) % 100} {source.date} {provision}"
     return [digits.lstrip("0") for digits in DIGITS.findall(parts)]

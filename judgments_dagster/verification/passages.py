@@ -2,15 +2,14 @@
 
 import math
 import re
+import sys
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from judgments_dagster.issues import Passage
-from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.text.stems import stem
 from judgments_dagster.verification.evidence import Evidence
 from judgments_dagster.verification.verdict import MARKER
@@ -32,6 +31,10 @@ OUTCOME = Kind(0.40, 1, 0.4, is_the_courts=True, hint_worth=0.15)
 REASON = Kind(0.47, 2, 0.25, is_the_courts=True, hint_worth=0.25)
 REASONING = Kind(0.27, 12, 0.07, is_the_courts=True)
 
+_PARTYS_REASON = REASON._replace(is_the_courts=False)
+_PLEA = OUTCOME._replace(is_the_courts=False)
+
+_REMEMBERED = 2**16  # words
 _SEEDS = 3  # the best sentences, from each of which a passage is grown
 _DECIDES = frozenset(("fond", "infond", "rigett", "accogl", "inammi", "disatt", "priv"))
 _LONGEST_SENTENCE = 900  # characters; a longer one is cut, or it would have every statement's words
@@ -61,12 +64,16 @@ class Aligner:
         self._evidence = evidence
         self._bounds = list(_bounds(evidence))
         self._lengths = [(end - start) / 1000 for start, end in pairwise(self._bounds)]
-        words = spaced(evidence.lowered)
+        words = spaced(evidence.text)
         self._sentences = [set(map(_key, words[start:end].split())) for start, end in pairwise(self._bounds)]
-        self._holders: dict[str, list[int]] = defaultdict(list)
+        holders = self._holders = defaultdict[str, list[int]](list)
         for place, keys in enumerate(self._sentences):
             for key in keys:
-                self._holders[key].append(place)
+                holders[key].append(place)
+        count = len(self._sentences)
+        # Of a stem, by the number of sentences that have it.
+        self._rarities = [math.log((count + 10) / (holding or 1)) for holding in range(count + 1)]
+        self._costs: dict[float, list[float]] = {}
         self._by_the_court: dict[int, bool] = {}
         self._sections = [0, *map(self._place, evidence.judgment.sections), len(self._sentences)]
         self._first_reason = self._place(evidence.judgment.sections.reasons)
@@ -85,33 +92,36 @@ class Aligner:
 
     def reason(self, statement: str, mentions: Iterable[int], *, is_the_courts: bool) -> Passage | None:
         """A reason is expected where its source is mentioned."""
-        return self._find(statement, REASON._replace(is_the_courts=is_the_courts), set(map(self._place, mentions)))
+        return self._find(statement, REASON if is_the_courts else _PARTYS_REASON, set(map(self._place, mentions)))
 
     def _find(self, statement: str, kind: Kind, hints: set[int]) -> Passage | None:
-        if not (weights := self._weights(statement)):
+        if not (keys := _keys(statement)):
             return None
-        scores = [-kind.cost / 2 * length for length in self._lengths]
-        for key, weight in weights.items():
-            for place in self._holders.get(key, ()):
+        if kind.cost not in self._costs:
+            self._costs[kind.cost] = [-kind.cost / 2 * length for length in self._lengths]
+        scores, weights = self._costs[kind.cost].copy(), {}
+        holders = list(map(self._holders.__getitem__, keys))
+        rarities = [self._rarities[len(places)] for places in holders]
+        total = sum(rarities)
+        for key, places, rarity in zip(keys, holders, rarities, strict=True):
+            weight = weights[key] = rarity / total
+            for place in places:
                 scores[place] += weight
         for place in hints:
             scores[place] += kind.hint_worth
         ranked = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
         seeds = islice(filter(self._is_the_courts, ranked) if kind.is_the_courts else ranked, _SEEDS)
-        if not (found := [self._grow(seed, weights, kind, hints) for seed in seeds]):
-            return None
-        _, share, first, last = max(found)
+        best, wanted = (-math.inf, 0.0, 0, 0), set(keys)
+        for seed in seeds:
+            # No passage is worth more than one that has every stem and no other sentence.
+            if 1 + kind.hint_worth - kind.cost * self._lengths[seed] >= best[0]:
+                best = max(best, self._grow(seed, wanted - self._sentences[seed], weights, kind, hints))
+        _, share, first, last = best
         if share < kind.least_share:
             return None
         start, end = self._bounds[first], self._bounds[last + 1]
         words = self._evidence.text[start:end]
         return Passage(end - len(words.lstrip()), start + len(words.rstrip()))
-
-    def _weights(self, statement: str) -> dict[str, float]:
-        count = len(self._sentences) + 10
-        weights = {key: math.log(count / len(self._holders.get(key, "1"))) for key in _keys(statement)}
-        total = sum(weights.values())
-        return {key: weight / total for key, weight in weights.items()}
 
     def _is_the_courts(self, place: int) -> bool:
         if place not in self._by_the_court:
@@ -119,14 +129,15 @@ class Aligner:
             self._by_the_court[place] = place >= self._first_reason and self._evidence.speaker_at(middle) == "court"
         return self._by_the_court[place]
 
-    def _grow(self, seed: int, weights: dict[str, float], kind: Kind, hints: set[int]) -> tuple[float, float, int, int]:
+    def _grow(
+        self, seed: int, missing: set[str], weights: dict[str, float], kind: Kind, hints: set[int]
+    ) -> tuple[float, float, int, int]:
         """Its worth, its share, and its first and last sentence. It stays within the seed's section."""
         section = bisect_right(self._sections, seed)
-        floor, ceiling = self._sections[section - 1 : section + 1]
-        missing = weights.keys() - self._sentences[seed]
+        floor, ceiling = self._sections[section - 1], self._sections[section]
         last, missing = self._extend(range(seed, min(seed + 1 + kind.reach, ceiling)), missing, weights, kind)
         if kind is OUTCOME and not _DECIDES.isdisjoint(self._sentences[seed]):
-            kind = kind._replace(is_the_courts=False)  # "Il motivo è infondato" needs the plea before it
+            kind = _PLEA  # "Il motivo è infondato" needs the plea before it
         first, missing = self._extend(range(seed, max(seed - kind.reach, floor) - 1, -1), missing, weights, kind)
         share = 1 - math.fsum(map(weights.__getitem__, missing))
         share += 0 if hints.isdisjoint(range(first, last + 1)) else kind.hint_worth
@@ -135,9 +146,10 @@ class Aligner:
     def _extend(self, places: range, missing: set[str], weights: dict[str, float], kind: Kind) -> tuple[int, set[str]]:
         """How far it pays to go from the first of these sentences, and which stems are missing then."""
         end, left, gain = places[0], missing, 0.0
-        for place in places[1:]:
-            gain -= kind.cost * self._lengths[place]
-            if (shared := left & self._sentences[place]) and (not kind.is_the_courts or self._is_the_courts(place)):
+        cost, lengths, sentences = kind.cost, self._lengths, self._sentences
+        for place in places[1:] if missing else ():
+            gain -= cost * lengths[place]
+            if (shared := left & sentences[place]) and (not kind.is_the_courts or self._is_the_courts(place)):
                 left = left - shared
                 gain += math.fsum(map(weights.__getitem__, shared))
                 if gain > 0:
@@ -162,14 +174,24 @@ def _bounds(evidence: Evidence) -> Iterator[int]:
 
 def _keys(statement: str) -> dict[str, None]:
     """In the statement's order, so that sums over them come out the same in every process."""
-    keys = dict.fromkeys(map(_key, spaced(unaccent(fold(statement.replace(MARKER, "")))).split()))
+    keys = dict.fromkeys(map(_key, spaced(statement.replace(MARKER, "")).split()))
     keys.pop("", None)
     return keys
 
 
-@lru_cache(maxsize=2**16)
-def _key(word: bytes) -> str:
-    written = word.decode()
+class _Keys(dict[bytes, str]):
+    """Each word of a judgment is looked up, and `lru_cache` takes twice as long over that as a dictionary."""
+
+    def __missing__(self, word: bytes) -> str:
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        return self.setdefault(word, sys.intern(_key_of(word.decode())))
+
+
+_key = _Keys().__getitem__
+
+
+def _key_of(written: str) -> str:
     if written.isdigit():
         return number if len(number := written.lstrip("0")) > 1 else ""
     if written in _EMPTY or len(written) == 1:

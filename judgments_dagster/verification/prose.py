@@ -38,6 +38,8 @@ class ProseFilter:
             *self._echoes.find(folded, issue),
             *self._particulars.unsupported(folded),
         ]
+        if not (phrases or flaws):
+            return prose, []
         phrases += [_Phrase(f.start, f.end, [Judged(f.type, prose[f.start : f.end], None, f.finding)]) for f in flaws]
         pieces, done, findings = [], 0, []
         for start, end, judged in sorted(phrases, key=lambda phrase: (phrase.start, -phrase.end)):

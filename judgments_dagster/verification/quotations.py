@@ -54,4 +54,4 @@ class Quotations:
     def _letters(self) -> str:
         """Without spaces and punctuation, so that line breaks, hyphens and commas make no difference."""
         versions = (without_furniture(self._evidence.text), self._evidence.text)
-        return " ".join(spaced(unaccent(fold(version))).replace(b" ", b"").decode() for version in versions)
+        return " ".join(spaced(version).replace(b" ", b"").decode() for version in versions)

@@ -26,15 +26,16 @@ _WORD = re.compile(r"[a-z]+|\d+")
 # "inerenza" and "inerenti" share a stem; "legalità" and "legale" do not.
 _ENDING = re.compile(r"(?<=[ae]n)[zt][aei]$|(?<=[cg])h[ei]$|i?[aeio]$")
 _ANY_ENDING = r"(?:[zth]?i?[aeio])?\b"
-_SPACED = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
+_LATIN_1 = unaccent(fold(bytes(range(256)).decode("latin-1")))
+_SPACED = re.sub("[^a-z0-9]", " ", _LATIN_1).encode()
 _LEFT_OUT = r"\W+(?:\w+\W+){0,2}?"
 
 Stems = tuple[str, ...]
 
 
-def spaced(folded: str) -> bytes:
-    """Letters and digits at their offsets, with spaces between. Bytes split several times as fast as a pattern."""
-    return folded.encode("ascii", "replace").translate(_SPACED)
+def spaced(text: str) -> bytes:
+    """Folded letters and digits at their offsets, with spaces between. Bytes split much faster than a pattern."""
+    return text.replace("İ", "i").encode("latin-1", "replace").translate(_SPACED)
 
 
 def stems(phrase: str) -> Stems:
@@ -54,11 +55,17 @@ def phrase_pattern(phrase: Stems) -> re.Pattern[str]:
     """Matches the phrase in folded text without accents, in any inflection, and two words also swapped."""
     words = [("[eu]" + stem[1:] if stem == "uguaglian" else stem) + _ANY_ENDING for stem in phrase]
     if len(phrase) == 1 and phrase[0] in _EVERYDAY:
-        return re.compile(rf"\b(?:principi|criteri|diritt|obblig)\w*{_LEFT_OUT}{words[0]}")
+        calls = "|".join(map(_at_a_words_start, ("principi", "criteri", "diritt", "obblig")))
+        return re.compile(rf"(?:{calls})\w*{_LEFT_OUT}{words[0]}")
     if len(phrase) == 1 and phrase[0] in _OTHER_SENSES:
-        return re.compile(rf"\b{words[0]}(?!\W+(?:\w+\W+)?(?:{_OTHER_SENSES[phrase[0]]}))")
+        return re.compile(rf"{_at_a_words_start(words[0])}(?!\W+(?:\w+\W+)?(?:{_OTHER_SENSES[phrase[0]]}))")
     if phrase[0] == "non" and len(words) > 1:
         # "non contestazione" is no "non vi è contestazione".
         words = [rf"non\W+{words[1]}", *words[2:]]
     orders = [words, words[::-1]] if len(words) == len(phrase) == 2 else [words]
-    return re.compile(r"\b(?:" + "|".join(_LEFT_OUT.join(order) for order in orders) + ")")
+    return re.compile("|".join(_at_a_words_start(_LEFT_OUT.join(order)) for order in orders))
+
+
+def _at_a_words_start(pattern: str) -> str:
+    """It looks back only after its first letters, since `re` skips ahead fast to those, and not to a boundary."""
+    return re.sub(r"^(?:\w+|\[\w+\])", r"\g<0>(?<!\\w\g<0>)", pattern)
