@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from judgments_dagster.citations import Citation, Provision, Source
 from judgments_dagster.citations.display import standard_form
-from judgments_dagster.citations.resolve import GENERIC_TYPES
+from judgments_dagster.citations.model import GENERIC_TYPES
 from judgments_dagster.citations.tables import SOURCE_TYPES
 from judgments_dagster.issues import Cited
 from judgments_dagster.verification.evidence import Evidence, Span

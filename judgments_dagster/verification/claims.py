@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from judgments_dagster.citations import Citation, Provision, Source, find_citations
 from judgments_dagster.citations.identify import identify
-from judgments_dagster.citations.resolve import GENERIC_TYPES
+from judgments_dagster.citations.model import GENERIC_TYPES
 from judgments_dagster.citations.tables import SOURCE_TYPES
 from judgments_dagster.issues import Reference
 from judgments_dagster.verification.acts import judge_act

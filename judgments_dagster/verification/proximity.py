@@ -12,7 +12,7 @@ from judgments_dagster.citations.display import standard_form
 from judgments_dagster.citations.normalise import Normal
 from judgments_dagster.citations.numbering import DATE, full_year, pattern, read_date
 from judgments_dagster.citations.parse import parse_phrases
-from judgments_dagster.citations.provisions import LATIN_SUFFIX
+from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX
 from judgments_dagster.citations.tables import ACT_NAMES, COURT_NAMES, SOURCE_TYPES, SourceType
 from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.text.lexicon import expand
