@@ -1,31 +1,36 @@
 """The model extractor: lists a judgment's issues, details each in a follow-up turn, and corrects their form."""
 
 import asyncio
-import json
-import re
 from collections.abc import Awaitable, Iterable
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
-from functools import cache, cached_property
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
 from judgments_dagster.citations import Citation
 from judgments_dagster.documents.judgment import Judgment
-from judgments_dagster.documents.sides import Side
 from judgments_dagster.errors import BadInput
 from judgments_dagster.extraction import replies
+from judgments_dagster.extraction.assembly import listed_issue, merged, numbered, with_details
 from judgments_dagster.extraction.dossier import Dossier, dossier_digest, dossiers
-from judgments_dagster.extraction.form import form_fault, is_well_formed
+from judgments_dagster.extraction.form import is_well_formed
 from judgments_dagster.extraction.menu import MenuItem
 from judgments_dagster.extraction.prompts import Prompts, built_in_prompts
-from judgments_dagster.issues import Conversation, Extraction, Issue, Reference, ReferenceType
+from judgments_dagster.extraction.questions import (
+    Question,
+    correction_question,
+    details_question,
+    list_question,
+    prompts_version,
+    whole_question,
+)
+from judgments_dagster.issues import Conversation, Extraction, Issue
 from judgments_dagster.privacy import Masker
 from judgments_dagster.provider.accounts import Origin
 from judgments_dagster.provider.endpoint import CHARACTERS_PER_TOKEN, Endpoint
 from judgments_dagster.provider.faults import TooLong
-from judgments_dagster.provider.request import Asker, Message, Reply, Request, Shape, parse_reply
+from judgments_dagster.provider.request import Asker, Request, Shape, parse_reply
 from judgments_dagster.runtime.digest import digest
 
 Result = TypeVar("Result")
@@ -34,58 +39,13 @@ SHORT_JUDGMENT = 5000  # characters, up to which both steps take one request
 _SMALLEST_PART = 1500
 _LONG_REASONS = 2000  # characters
 _INSTRUCTIONS = 4998  # characters; fixed, so that new prompts cut a long judgment where its stored replies did
-_SAME_QUESTION = 0.85
-_TURNS = (replies.IssueList, replies.Details)
 _MENU = TypeAdapter(list[MenuItem])
-_SIDES: dict[str, Side] = {"contribuente": "taxpayer", "ufficio": "tax_authority", "altro": "other"}
-_ROLES: dict[str | None, Literal["main", "secondary"]] = {"principale": "main", "secondaria": "secondary"}
-_TYPES: dict[str, ReferenceType] = {
-    "norma": "legislation",
-    "giurisprudenza": "case_law",
-    "principio": "principle",
-    "prassi": "administrative_practice",
-}
-
-
-class _Question(NamedTuple, Generic[Shape]):
-    stage: str
-    turn: str  # what is asked, whatever the prompts' words. Stored with each reply, so a change here needs a migration
-    shape: type[Shape]
-    messages: list[Message]
-    part: Dossier | None = None
-    conversation: tuple[type[Reply], ...] = ()
-
-    @property
-    def gist(self) -> list[str]:
-        """Its messages, whatever the spelling of the menu."""
-        contents = [message["content"] for message in self.messages]
-        if self.part:
-            contents[1] = self.part.gist + contents[1][len(self.part.text) :]
-        return contents
 
 
 class _Answer(NamedTuple, Generic[Shape]):
     reply: Shape
     content: str
     menu: list[MenuItem]  # as it was when the reply was asked for
-
-
-@cache
-def prompts_version(prompts: Prompts, *, masked: bool) -> str:
-    """Of the requests that a blank judgment would get: all of a request but its dossier and its model.
-
-    For a researcher's own prompts it starts with a plus, and follows the model in the name of the extractor.
-    """
-    blank = Dossier("dossier", "", [], 0)
-    questions: list[_Question[Any]] = [
-        _whole(prompts, blank),
-        _listing(prompts, blank, ""),
-        _detailing(prompts, blank, "", 1, ""),
-        _correction(prompts, ""),
-    ]
-    asked = [[question.gist, question.shape.model_json_schema()] for question in questions]
-    version = digest(json.dumps([asked, prompts("part"), masked]))
-    return f"+{prompts.folder}-{version[:6]}" if prompts.folder else version
 
 
 @dataclass
@@ -150,18 +110,18 @@ class ModelExtractor:
 
     async def _list_in_parts(self, parts: list[Dossier], limit: int) -> Extraction:
         if len(parts) == 1 and parts[0].length <= SHORT_JUDGMENT:
-            whole = await self._ask(_whole(self.prompts, parts[0], self._must_decide), self._room)
-            issues = [_with_details(_listed(reply), reply, whole.menu) for reply in whole.reply.questioni]
-            return Extraction(extractor=self._name, issues=_numbered(issues))
+            whole = await self._ask(whole_question(self.prompts, parts[0], self._must_decide), self._room)
+            issues = [with_details(listed_issue(reply), reply, whole.menu) for reply in whole.reply.questioni]
+            return Extraction(extractor=self._name, issues=numbered(issues))
         answers = await _all(
-            self._ask(_listing(self.prompts, part, f":{number}/{len(parts)}:{limit}"), self._room)
+            self._ask(list_question(self.prompts, part, f":{number}/{len(parts)}:{limit}"), self._room)
             if len(parts) > 1
-            else self._ask(_listing(self.prompts, part, "", self._must_decide), self._room)
+            else self._ask(list_question(self.prompts, part, "", self._must_decide), self._room)
             for number, part in enumerate(parts, 1)
         )
         return Extraction(
             extractor=self._name,
-            issues=_numbered(_listed(reply) for answer in answers for reply in answer.reply.questioni),
+            issues=numbered(listed_issue(reply) for answer in answers for reply in answer.reply.questioni),
             conversation=Conversation(
                 part_limit=limit,
                 replies=[answer.content for answer in answers],
@@ -181,19 +141,19 @@ class ModelExtractor:
             for place in range(1, count + 1)
         ]
         issues = await _all(self._detail(issue, *turn) for issue, turn in zip(listed.issues, turns, strict=True))
-        return Extraction(extractor=listed.extractor, issues=_numbered(_merged(issues)) if len(parts) > 1 else issues)
+        return Extraction(extractor=listed.extractor, issues=numbered(merged(issues)) if len(parts) > 1 else issues)
 
     async def _detail(self, issue: Issue, part: Dossier, first_reply: str, place: int) -> Issue:
         try:
             # What a model wrote under an earlier masking may name someone.
             hide = self.masker.prose
-            question = _detailing(self.prompts, part, hide(first_reply), place, hide(issue.title))
+            question = details_question(self.prompts, part, hide(first_reply), place, hide(issue.title))
             answer = await self._ask(question._replace(turn=f"Details:{digest(first_reply)}:{place}"), self._room // 2)
         except TooLong as fault:
             raise BadInput(
                 f"{fault}. Set JUDGMENTS_CONTEXT_TOKENS to the model's context, and run with --refresh"
             ) from None
-        return _with_details(issue, answer.reply, answer.menu)
+        return with_details(issue, answer.reply, answer.menu)
 
     async def correct_texts(self, detailed: Extraction) -> Extraction:
         return detailed.model_copy(update={"issues": await _all(self._correct(issue) for issue in detailed.issues)})
@@ -202,14 +162,14 @@ class ModelExtractor:
         if is_well_formed(issue.text):
             return issue
         try:
-            question = _correction(self.prompts, self.masker.prose(issue.text))
+            question = correction_question(self.prompts, self.masker.prose(issue.text))
             corrected = (await self._ask(question._replace(turn=f"Correction:{digest(issue.text)}"), 400)).reply.testo
         except TooLong as fault:
             raise BadInput(str(fault)) from None
         # The check does not know every verb, so a rewriting that opens rightly is trusted.
         return issue.model_copy(update={"text": corrected}) if corrected.startswith(("Se ", "Se, ")) else issue
 
-    async def _ask(self, question: _Question[Shape], room: int) -> _Answer[Shape]:
+    async def _ask(self, question: Question[Shape], room: int) -> _Answer[Shape]:
         model, shape = self.endpoint.model, question.shape
         # A list of issues has no numbers in it.
         menu = question.part.menu if question.part and not issubclass(shape, replies.IssueList) else []
@@ -234,32 +194,6 @@ class ModelExtractor:
         return _Answer(parse_reply(stored.content, shape), stored.content, menu)
 
 
-def _whole(prompts: Prompts, part: Dossier, must_decide: bool = False) -> _Question[replies.WholeIssues]:
-    shape = replies.SomeWholeIssues if must_decide else replies.WholeIssues
-    return _Question("issue_lists", "WholeIssues", shape, _opening(prompts, part, "whole"), part)
-
-
-def _listing(prompts: Prompts, part: Dossier, which: str, must_decide: bool = False) -> _Question[replies.IssueList]:
-    shape = replies.SomeIssueList if must_decide else replies.IssueList
-    return _Question("issue_lists", f"IssueList{which}", shape, _opening(prompts, part, "list"), part, _TURNS)
-
-
-def _detailing(prompts: Prompts, part: Dossier, first_reply: str, place: int, title: str) -> _Question[replies.Details]:
-    # Each turn continues the first request and its reply word for word, which is what a provider's cache serves.
-    messages = [
-        *_opening(prompts, part, "list"),
-        {"role": "assistant", "content": first_reply},
-        {"role": "user", "content": prompts("details", number=place, title=title)},
-    ]
-    return _Question("issue_details", "Details", replies.Details, messages, part, _TURNS)
-
-
-def _correction(prompts: Prompts, text: str) -> _Question[replies.Correction]:
-    asked = f"Testo: {text}\nDifetto: {form_fault(text)}"
-    messages = [{"role": "system", "content": prompts("correction")}, {"role": "user", "content": asked}]
-    return _Question("corrected_texts", "Correction", replies.Correction, messages)
-
-
 async def _all(awaitables: Iterable[Awaitable[Result]]) -> list[Result]:
     """Lets every request end before raising, so that no paid reply is dropped."""
     results = []
@@ -268,75 +202,3 @@ async def _all(awaitables: Iterable[Awaitable[Result]]) -> list[Result]:
             raise result
         results.append(result)
     return results
-
-
-def _opening(prompts: Prompts, part: Dossier, task: str) -> list[Message]:
-    return [
-        {"role": "system", "content": prompts("system")},
-        {"role": "user", "content": f"{part.text}\n{prompts(task)}"},
-    ]
-
-
-def _listed(reply: replies.ListedIssue) -> Issue:
-    return Issue(
-        id="",
-        title=reply.titolo,
-        text=reply.testo,
-        outcome=reply.esito,
-        in_favour_of=_SIDES[reply.favorevole_a],
-        summary=reply.riassunto,
-        role=_ROLES.get(reply.ruolo),
-    )
-
-
-def _with_details(issue: Issue, details: replies.Details, items: list[MenuItem]) -> Issue:
-    # A number that is not on the menu stays as a reference, for the filter to remove with a verdict.
-    menu = dict(enumerate(items, 1))
-    chosen = [
-        (menu.get(c.n) or MenuItem(type="legislation", ref=f"[voce {c.n} fuori elenco]"), c.motivo)
-        for c in details.fonti
-    ]
-    added = [(MenuItem(type=_TYPES[source.tipo], ref=source.fonte), source.motivo) for source in details.altre_fonti]
-    references = [
-        Reference(id=f"D{place}", type=item.type, ref=item.ref, cited=item.cited, reason=reason)
-        for place, (item, reason) in enumerate([*chosen, *added], 1)
-    ]
-    return issue.model_copy(
-        update={
-            "facts": [fact for fact in details.fatti if fact],
-            "references": references,
-            "reasoning": details.ragionamento,
-        }
-    )
-
-
-def _numbered(issues: Iterable[Issue]) -> list[Issue]:
-    return [issue.model_copy(update={"id": f"Q{place}"}) for place, issue in enumerate(issues, 1)]
-
-
-def _merged(issues: list[Issue]) -> list[Issue]:
-    """Joins an issue that two parts of a long judgment both gave. The later part holds the decision."""
-    merged: list[Issue] = []
-    for issue in issues:
-        words = re.findall(r"\w+", issue.text.lower())
-        same = [
-            i
-            for i, other in enumerate(merged)
-            # Two pleas may differ by a word, and go opposite ways. A part that does not hold the decision says `other`.
-            if other.in_favour_of in (issue.in_favour_of, "other")
-            and SequenceMatcher(None, words, re.findall(r"\w+", other.text.lower())).ratio() >= _SAME_QUESTION
-        ]
-        if not same:
-            merged.append(issue)
-            continue
-        earlier = merged[same[0]]
-        references = {reference.ref: reference for reference in (*earlier.references, *issue.references)}.values()
-        changes = {
-            "facts": list(dict.fromkeys([*earlier.facts, *issue.facts])),
-            "references": [
-                reference.model_copy(update={"id": f"D{place}"}) for place, reference in enumerate(references, 1)
-            ],
-            "reasoning": " ".join(dict.fromkeys([earlier.reasoning, issue.reasoning])),
-        }
-        merged[same[0]] = issue.model_copy(update=changes)
-    return merged

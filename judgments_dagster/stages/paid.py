@@ -10,8 +10,9 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 from judgments_dagster.errors import RunStopped
 from judgments_dagster.extraction.form import is_well_formed
-from judgments_dagster.extraction.model import ModelExtractor, prompts_version
+from judgments_dagster.extraction.model import ModelExtractor
 from judgments_dagster.extraction.prompts import Prompts, load_prompts
+from judgments_dagster.extraction.questions import prompts_version
 from judgments_dagster.issues import RULES, Extraction
 from judgments_dagster.provider.offline import OfflineClient
 from judgments_dagster.provider.request import Asker, Postponed

@@ -5,7 +5,7 @@ create table replies (
     judgment_id bigint not null references judgments on delete cascade,
     document_id bigint not null,
     model text not null,
-    turn text,                  -- what was asked, whatever the prompts' words: see extraction/model.py
+    turn text,                  -- what was asked, whatever the prompts' words: see extraction/questions.py
     prompts text not null,      -- their digest
     received_at timestamptz not null default now(),
     menu jsonb compression pglz not null,  -- [{"type", "ref"}]: what the reply's numbers stand for, from 1

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.extraction.model import _merged
+from judgments_dagster.extraction.assembly import merged
 from judgments_dagster.extraction.prompts import built_in_prompts, load_prompts
 from judgments_dagster.extraction.replies import Details, IssueList
 from judgments_dagster.issues import Issue
@@ -47,7 +47,7 @@ def test_like_issues_of_two_parts_are_one_unless_their_winners_differ(first, cou
     issues = [
         Issue(id="", text=text.format(year), in_favour_of=side) for year, side in ((2019, first), (2020, "taxpayer"))
     ]
-    assert len(_merged(issues)) == count
+    assert len(merged(issues)) == count
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,86 @@
+"""What a model is asked at each step, and the version that follows from it."""
+
+import json
+from functools import cache
+from typing import Any, Generic, NamedTuple
+
+from judgments_dagster.extraction import replies
+from judgments_dagster.extraction.dossier import Dossier
+from judgments_dagster.extraction.form import form_fault
+from judgments_dagster.extraction.prompts import Prompts
+from judgments_dagster.provider.request import Message, Reply, Shape
+from judgments_dagster.runtime.digest import digest
+
+_TURNS = (replies.IssueList, replies.Details)
+
+
+class Question(NamedTuple, Generic[Shape]):
+    stage: str
+    turn: str  # what is asked, whatever the prompts' words. Stored with each reply, so a change here needs a migration
+    shape: type[Shape]
+    messages: list[Message]
+    part: Dossier | None = None
+    conversation: tuple[type[Reply], ...] = ()
+
+    @property
+    def gist(self) -> list[str]:
+        """Its messages, whatever the spelling of the menu."""
+        contents = [message["content"] for message in self.messages]
+        if self.part:
+            contents[1] = self.part.gist + contents[1][len(self.part.text) :]
+        return contents
+
+
+@cache
+def prompts_version(prompts: Prompts, *, masked: bool) -> str:
+    """Of the requests that a blank judgment would get: all of a request but its dossier and its model.
+
+    For a researcher's own prompts it starts with a plus, and follows the model in the name of the extractor.
+    """
+    blank = Dossier("dossier", "", [], 0)
+    questions: list[Question[Any]] = [
+        whole_question(prompts, blank),
+        list_question(prompts, blank, ""),
+        details_question(prompts, blank, "", 1, ""),
+        correction_question(prompts, ""),
+    ]
+    asked = [[question.gist, question.shape.model_json_schema()] for question in questions]
+    version = digest(json.dumps([asked, prompts("part"), masked]))
+    return f"+{prompts.folder}-{version[:6]}" if prompts.folder else version
+
+
+def whole_question(prompts: Prompts, part: Dossier, must_decide: bool = False) -> Question[replies.WholeIssues]:
+    shape = replies.SomeWholeIssues if must_decide else replies.WholeIssues
+    return Question("issue_lists", "WholeIssues", shape, _opening(prompts, part, "whole"), part)
+
+
+def list_question(
+    prompts: Prompts, part: Dossier, which: str, must_decide: bool = False
+) -> Question[replies.IssueList]:
+    shape = replies.SomeIssueList if must_decide else replies.IssueList
+    return Question("issue_lists", f"IssueList{which}", shape, _opening(prompts, part, "list"), part, _TURNS)
+
+
+def details_question(
+    prompts: Prompts, part: Dossier, first_reply: str, place: int, title: str
+) -> Question[replies.Details]:
+    # Each turn continues the first request and its reply word for word, which is what a provider's cache serves.
+    messages = [
+        *_opening(prompts, part, "list"),
+        {"role": "assistant", "content": first_reply},
+        {"role": "user", "content": prompts("details", number=place, title=title)},
+    ]
+    return Question("issue_details", "Details", replies.Details, messages, part, _TURNS)
+
+
+def correction_question(prompts: Prompts, text: str) -> Question[replies.Correction]:
+    asked = f"Testo: {text}\nDifetto: {form_fault(text)}"
+    messages = [{"role": "system", "content": prompts("correction")}, {"role": "user", "content": asked}]
+    return Question("corrected_texts", "Correction", replies.Correction, messages)
+
+
+def _opening(prompts: Prompts, part: Dossier, task: str) -> list[Message]:
+    return [
+        {"role": "system", "content": prompts("system")},
+        {"role": "user", "content": f"{part.text}\n{prompts(task)}"},
+    ]
