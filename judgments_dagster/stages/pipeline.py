@@ -28,8 +28,12 @@ class Pipeline(Run):
 
     def has_work(self, scope: Scope) -> bool:
         """Call `prepare` first."""
-        with ThreadPoolExecutor(4) as threads:
-            return any(threads.map(lambda name: STAGES[name].has_work(self, self.scope_at(name, scope)), self.stages))
+        # A whitelist edit is the commonest work in a large store, where each look takes a second.
+        stages = sorted((STAGES[name] for name in self.stages), key=lambda stage: not stage.also_needs)
+        with ThreadPoolExecutor(2) as threads:
+            found = any(threads.map(lambda stage: stage.has_work(self, self.scope_at(stage.name, scope)), stages))
+            threads.shutdown(cancel_futures=True)
+        return found
 
     def materialize(self, name: str, scope: Scope) -> Report:
         stage, report = STAGES[name], self.reports[name]

@@ -62,4 +62,5 @@ create table source_citations (
     dossier text,  -- a digest of what a model would be shown; null if no model had been shown it yet
     foreign key (judgment_id) references extracted_text on delete cascade
 ) with (toast_tuple_target = 256);
-alter table source_citations alter data set compression pglz;
+alter table source_citations alter data set compression pglz, alter figures set storage main,
+    alter inputs set storage main, alter version set storage main, alter digest set storage main;

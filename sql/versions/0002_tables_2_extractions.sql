@@ -46,10 +46,12 @@ create view corrected_texts as select * from issue_lists where step >= 3;
 create table filtered_citations (
     extraction_id bigint primary key references extractions on delete cascade,
     like extracted_text,
-    verdicts jsonb compression pglz not null,
+    verdicts json compression pglz not null,  -- a sixth smaller than jsonb
     foreign key (judgment_id) references extracted_text on delete cascade
 ) with (toast_tuple_target = 256);
-alter table filtered_citations alter data set compression pglz;
+-- Scans read the narrow columns, which must not leave the row with the wide ones.
+alter table filtered_citations alter data set compression pglz, alter figures set storage main,
+    alter inputs set storage main, alter version set storage main, alter digest set storage main;
 create index on filtered_citations (judgment_id);
 
 create view filtered_issues as

@@ -22,6 +22,7 @@ from tests.support.dagster_ui import LOCATION, PATIENCE, TOKEN, ui
 from tests.support.needs import SCREENSHOTS, browser_page, free_port, kill_tree, program, running, wait_for
 from tests.support.provider import Provider, completion, error, good_reply
 
+pytestmark = pytest.mark.xdist_group("ui")
 WHITELIST = '[{"standard": "principio di inerenza"}]'
 
 

@@ -23,6 +23,7 @@ from tests.support import invented_rulings, library, portal
 from tests.support.library import APPEAL, IMPORTED, RULING
 from tests.support.needs import SCREENSHOTS, browser_page, free_port, is_listening, running, wait_for
 
+pytestmark = pytest.mark.xdist_group("room")
 TOKEN = "a-token-for-tests"
 DESKTOP, PHONE = 1440, 390
 ARTICLE = "art. 21 d.lgs. 546/1992"
