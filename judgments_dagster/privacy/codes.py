@@ -13,9 +13,8 @@ _ENDS = r"(?![A-Za-z\d])"
 
 # In an omocode, which tells apart two people with one code, letters stand for some or all of the digits.
 _FIGURE = r"[\dLMNP-V]"
-_TAX_CODE_REST = _GAP + _GAP.join(
-    [*["[A-Z]"] * 5, _FIGURE, _FIGURE, "[ABCDEHLMPRST]", "[0-7LMNP-T]", _FIGURE, "[A-Z]", *[_FIGURE] * 3, "[A-Z]"]
-)
+_PLACES = [*["[A-Z]"] * 6, _FIGURE, _FIGURE, "[ABCDEHLMPRST]", "[0-7LMNP-T]", _FIGURE, "[A-Z]", *[_FIGURE] * 3, "[A-Z]"]
+_TAX_CODE_REST = _GAP + _GAP.join(_PLACES[1:])
 _TAX_CODE = Pattern(rf"[A-Z](?<![A-Z\d].){_TAX_CODE_REST}{_ENDS}")
 _TAX_CODE_IN_ANY_CASE = Pattern(rf"(?ai)\b[A-Z]{_TAX_CODE_REST}{_ENDS}")
 _GLUED_TAX_CODE = Pattern(r"(?ai)[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]")  # "CFAAABBB80A01H501Uresidente"
@@ -45,7 +44,10 @@ _DOMAIN = Pattern(
 
 _SHAPES = bytes.maketrans((string.ascii_letters + string.digits).encode(), b"a" * 52 + b"9" * 10)
 _CAPITALS = bytes.maketrans((string.ascii_uppercase + string.digits).encode(), b"A" * 36)
-_SEPARATORS = b" \t\r\n\f.-"
+_SEPARATORS = b" \t\r\n\f\v.-"
+_FIGURES = bytes.maketrans(b"012345678LMNPQRSTUVlmnpqrstuv", b"9" * 29)
+_LAST_FIGURES = re.compile(rb"999(?<=.{6}99.99.999)")
+_PACKED_TAX_CODE = re.compile("".join(_PLACES).encode(), re.IGNORECASE)
 
 
 def find_codes(text: str) -> Iterator[Span]:
@@ -53,21 +55,38 @@ def find_codes(text: str) -> Iterator[Span]:
     letters = text.encode("ascii", "ignore")
     shape = letters.translate(_SHAPES)
     packed = shape.translate(None, _SEPARATORS)
-    if b"aaaaaa99a99a" in packed or b"aaaaaa9" in shape:
-        yield from (code.span() for code in _GLUED_TAX_CODE.finditer(text))
-        yield from _tax_codes(_TAX_CODE_IN_ANY_CASE, text)
-    if b"A" * 16 in letters.translate(_CAPITALS, _SEPARATORS):
-        yield from _tax_codes(_TAX_CODE, text)
-    if b"aa999aa" in shape:
-        yield from (plate.span() for plate in _PLATE.finditer(text))
-    if b"aa99a9999999999" in packed:
-        yield from (code.span() for code in _ITALIAN_IBAN.finditer(text))
-    if b"9" * 10 in packed:
-        yield from _foreign_ibans(text)
-    if b"9" * 11 in packed:
-        yield from _vat_numbers(text)
+    if _may_have_a_tax_code(letters):
+        if b"aaaaaa99a99a" in packed or b"aaaaaa9" in shape:
+            yield from _tax_codes(_TAX_CODE_IN_ANY_CASE, text)
+        if b"A" * 16 in letters.translate(_CAPITALS, _SEPARATORS):
+            yield from _tax_codes(_TAX_CODE, text)
     if "@" in text:
         yield from _addresses(text)
+    if b"999" not in packed:
+        return
+    if b"aaaaaa99a99a999a" in shape:
+        yield from (code.span() for code in _GLUED_TAX_CODE.finditer(text))
+    if b"aa999aa" in shape:
+        yield from (plate.span() for plate in _PLATE.finditer(text))
+    if b"9" * 10 not in packed:
+        return
+    if b"aa99a9999999999" in packed:
+        yield from (code.span() for code in _ITALIAN_IBAN.finditer(text))
+    yield from _foreign_ibans(text)
+    if b"9" * 11 in packed:
+        yield from _vat_numbers(text)
+
+
+def _may_have_a_tax_code(letters: bytes) -> bool:
+    """Few places have figures where a code has them, and `re` finds those fast."""
+    packed = letters.translate(None, _SEPARATORS)
+    figures, place = packed.translate(_FIGURES), 0
+    while last := _LAST_FIGURES.search(figures, place):
+        code = _PACKED_TAX_CODE.match(packed, last.end() + 1 - len(_PLACES))
+        if code and (code[0].isupper() or not code[0].isalpha()):
+            return True
+        place = last.start() + 1
+    return False
 
 
 def _tax_codes(pattern: Pattern, text: str) -> Iterator[Span]:
