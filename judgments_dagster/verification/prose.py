@@ -9,9 +9,10 @@ from judgments_dagster.citations import find_citations
 from judgments_dagster.text.folding import fold, unaccent
 from judgments_dagster.verification.claims import ClaimJudge
 from judgments_dagster.verification.echoes import Echoes
+from judgments_dagster.verification.lists import listed
 from judgments_dagster.verification.particulars import Particulars
 from judgments_dagster.verification.quotations import Quotations
-from judgments_dagster.verification.verdict import MARKER, Judged
+from judgments_dagster.verification.verdict import Judged
 
 _SENTENCE_ENDS = re.compile(r"\s*$|\s+[A-ZÈ]")
 
@@ -49,7 +50,7 @@ class ProseFilter:
             if start < done or all(member.finding.verdict == "kept" for member in judged):
                 continue
             # A list's members share their words, so the whole phrase is written anew.
-            rewritten = "; ".join(dict.fromkeys(member.finding.ref or MARKER for member in judged))
+            rewritten = listed([member.finding for member in judged])
             pieces += [prose[done:start], rewritten.removesuffix(".") if prose.startswith(".", end) else rewritten]
             done = end
         return "".join([*pieces, prose[done:]]), findings

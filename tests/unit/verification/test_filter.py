@@ -76,6 +76,20 @@ def test_a_bundle_is_split_and_each_member_keeps_the_reason():
     ]
 
 
+@pytest.mark.parametrize(
+    ("source", "prose", "written"),
+    [
+        ("art. 1, commi da 937 a 941, l. 205/2017", "artt. 937-940 l. 205/2017", "art. 1, commi 937-940, l. 205/2017"),
+        ("artt. 2727, 2728 e 2729 c.c.", "artt. 2727-2730 c.c.", f"artt. 2727-2729 c.c.; {MARKER}"),
+        ("artt. 2727 e 2728 c.c.", "artt. 2727-2729 c.c.", f"art. 2727 c.c.; art. 2728 c.c.; {MARKER}"),
+    ],
+)
+def test_a_range_in_prose_stays_a_range(source, prose, written):
+    (issue,), _ = verify(f"Si vedano {source}", [Issue(id="Q1", reasoning=f"Vedi {prose} sul punto.")])
+    assert issue.reasoning == f"Vedi {written} sul punto."
+    assert verify(f"Si vedano {source}", [issue]).issues[0].reasoning == issue.reasoning
+
+
 def test_every_prose_field_is_checked():
     prose = "Per l'art. 3 del D.Lgs. n. 471/1997 e gli artt. 2697 e 2729 c.c. Il giudice respinge."
     reference = Reference(id="D1", type="legislation", ref="art. 2697 c.c.", reason=prose)
