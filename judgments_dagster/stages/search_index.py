@@ -14,6 +14,12 @@ from judgments_dagster.store.scope import Scope
 
 # For `reads`. The two rows that these come from are not loaded themselves.
 ISSUES_AND_MASKER = {**FILTERED_ISSUES, "masker": MASKER, "extracted_text": "null", "filtered_citations": "null"}
+# The sketch is of the judgment's text, so it outlasts a change in the issues.
+_IS_SKETCHED = "own.version = :version and starts_with(own.inputs, extracted_text.digest)"
+_SKETCH_OR_REASONS = {
+    "sketch": f"case when {_IS_SKETCHED} then '\\x' || encode(own.sketch, 'hex') end",
+    "reasons": f"case when {_IS_SKETCHED} then null else {REASONS} end",
+}
 
 
 class SearchIndex(Stage):
@@ -23,7 +29,7 @@ class SearchIndex(Stage):
         "search_index",
         (ExtractedText.table, FilteredCitations.table),
         key="extraction_id",
-        reads={**ISSUES_AND_MASKER, "reasons": REASONS},
+        reads=ISSUES_AND_MASKER | _SKETCH_OR_REASONS,
         children={"search_queue": {}},
     )
     group = "uses"
@@ -34,11 +40,11 @@ class SearchIndex(Stage):
 
     def compute(self, run: Run, work: Work) -> Result:
         issues, masker = filtered_issues_of(work), masker_of(work.data["masker"])
-        sketch = sketch_of(work.data.get("reasons", ""))
+        sketch = work.data.get("sketch") or "\\x" + sketch_of(work.data.get("reasons", "")).hex()
         return Result(
             [issue.id for issue in issues],
             {"issues": len(issues)},
-            columns={"sketch": f"\\x{sketch.hex()}"},
+            columns={"sketch": sketch},
             children={"search_queue": [{"entries": [entry_of(issue, work.name, masker) for issue in issues]}]},
         )
 

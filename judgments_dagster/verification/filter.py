@@ -126,7 +126,7 @@ class _Filter:
         return verified
 
     def _if_it_stands(self, earlier: _Judging) -> _Judging | None:
-        """An issue that keeps the same principles under this whitelist can only have new reasons for its verdicts."""
+        """An issue that gains no principle under this whitelist need not be judged again."""
         references = [reference for reference in earlier.issue.references if not reference.stated]
         verdicts, kept = [], set()
         for verdict in earlier.verdicts:
@@ -135,9 +135,13 @@ class _Filter:
                     self._evidence.recall_speaker(verdict.start, verdict.cited_by)
                 finding = self._judge.judge_principle(verdict.text)
                 if (finding.start, finding.end) != (verdict.start, verdict.end):
-                    return None
+                    lost = [r for r in references if r.id == verdict.reference]
+                    if finding.verdict != "removed" or not lost or not _stands_alone(verdict, earlier.verdicts):
+                        return None
+                    references = [reference for reference in references if reference not in lost]
                 kept.add(finding.ref)
-                verdict = verdict.model_copy(update={"reason": finding.reason})
+                judged = Judged("principle", verdict.text, None, finding)
+                verdict = Verdict.on(judged, verdict.issue, REFERENCES, verdict.reference)
             verdicts.append(verdict)
         if kept - {""} != {reference.ref for reference in references if reference.type == "principle"}:
             return None
@@ -183,6 +187,20 @@ class _Filter:
     @cached_property
     def _aligner(self) -> Aligner:
         return Aligner(self._evidence)
+
+
+def _stands_alone(principle: Verdict, verdicts: list[Verdict]) -> bool:
+    """Whether its reference can go without a trace: it is no bundle, and its reason neither has verdicts nor is shared.
+
+    Only what has no identifier can have the same words as a principle, and so share its reference.
+    """
+    return not any(
+        other.field == "citation_reason"
+        or other.reference == principle.reference
+        or (other.reference and other.type != "principle" and other.verdict != "removed" and not other.source_id)
+        for other in verdicts
+        if other is not principle
+    )
 
 
 def _members(reference: Reference, findings: list[Judged]) -> Iterator[Reference]:

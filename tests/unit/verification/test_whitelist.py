@@ -1,9 +1,12 @@
 import json
+from itertools import combinations, permutations
 
 import pytest
 
+from judgments_dagster.documents.judgment import structure
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.verification import load_whitelist
+from judgments_dagster.issues import Issue, Reference
+from judgments_dagster.verification import Whitelist, load_whitelist, verify_judgment
 from tests.unit.verification.claims import judge
 
 
@@ -44,6 +47,26 @@ def test_a_principle_must_be_listed_and_invoked(tmp_path, source, claim, name):
     (path := tmp_path / "list.json").write_text(json.dumps([{"standard": standard} for standard in names]))
     (issue,) = judge(source, claim, "principle", load_whitelist(path)).issues
     assert [reference.ref for reference in issue.references] == ([name] if name else [])
+
+
+def test_an_edit_gives_what_a_fresh_filter_gives():
+    read = structure("Per l'art. 91 c.p.c. le spese seguono la soccombenza. Vale la riserva di legge.", [0])
+    claims = [
+        ("principle", "principio di soccombenza", "Regola le spese."),
+        ("principle", "soccombenza", "Come dice Cass. n. 1234/2020."),
+        ("principle", "principio di soccombenza ex art. 91 c.p.c.", "Lo prevede."),
+        ("principle", "principio della riserva di legge", "Insieme al principio di soccombenza."),
+        ("principle", "riserva di legge", "Fonda il tributo."),
+        ("legislation", "riserva di legge", "Limita il comune."),
+    ]
+    references = [Reference(id=f"D{n}", type=t, ref=ref, reason=why) for n, (t, ref, why) in enumerate(claims, 1)]
+    names = [("principio di soccombenza", []), ("riserva di legge", [])]
+    whitelists = [Whitelist(entries) for entries in (names, names[:1], names[1:], [])]
+    for pair in combinations(references, 2):
+        issues = [Issue(id="Q1", references=list(pair))]
+        fresh = [(whitelist, verify_judgment(read, issues, whitelist)) for whitelist in whitelists]
+        for (_, earlier), (whitelist, expected) in permutations(fresh, 2):
+            assert verify_judgment(read, issues, whitelist, earlier=earlier) == expected
 
 
 def test_each_built_in_principle_is_found_under_its_own_name():
