@@ -5,12 +5,15 @@ from judgments_dagster.citations.model import Provision, Source
 from judgments_dagster.citations.normalise import Normal
 from judgments_dagster.citations.parse import parse_phrases
 from judgments_dagster.citations.resolve import resolve
+from judgments_dagster.citations.scan import may_cite
 
 __all__ = ["Citation", "Provision", "Source", "find_citations"]
 
 
 def find_citations(text: str) -> list[Citation]:
     """The text's citations in order, with offsets into it. One that cannot be identified has `id` None."""
+    if not may_cite(text):
+        return []
     normal = Normal(text)
     phrases = list(parse_phrases(normal.text))
     citations = resolve(normal, phrases) if phrases else []

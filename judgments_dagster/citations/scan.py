@@ -8,6 +8,7 @@ from string import digits
 
 from judgments_dagster.citations.grammar import LETTER, OPENING_WORDS, any_of, rule, spellings
 from judgments_dagster.citations.tables import NAMED_ACTS, SOURCE_TYPES
+from judgments_dagster.text.folding import fold
 from judgments_dagster.text.lexicon import expand
 
 _LONGEST_INITIALS = 8
@@ -42,13 +43,21 @@ def _openings() -> dict[str, dict[str, set[str]]]:
 # The kinds of phrase that each word can open, in the order in which to try them, and before which letters.
 OPENINGS = _openings()
 COURT_WORDS = {word for word, _ in _beginnings(_NAMES["decision"])}
-# The beginnings of what is cited with no number: "codice civile", "convenzione Italia-Francia", "Corte costituzionale".
-_WITHOUT_NUMBER = {
-    *_beginnings(_NAMED + _NAMES["decision"]),
-    *((word, "") for word in OPENING_WORDS["provision"] | spellings("treaty", "section")),
-}
+# The beginnings of what is cited with no number: "codice civile", "articolo unico", "convenzione Italia-Francia".
+_CITED_BY_NAME = {*_beginnings(_NAMED), *((word, "") for word in OPENING_WORDS["provision"] | spellings("treaty"))}
+# A court with no decision cites nothing, but it is context.
+_WITHOUT_NUMBER = {*_CITED_BY_NAME, *_beginnings(_NAMES["decision"]), *((word, "") for word in spellings("section"))}
+_NEEDS_READING = rule(r"[\d-]")  # a number, or perhaps a broken word
 # It starts with the character before the word, because `re` skips ahead fast only to a set of characters.
 FIRST_WORD = rule(rf"[^a-zà-ù] ({any_of(OPENINGS)}) (?!{LETTER}|') (?= [^a-zà-ù\d]{{0,8}}+ ([a-z\d]?) )")
+
+
+def may_cite(text: str) -> bool:
+    """False for most of a short note: one line with no number, and no name of an act."""
+    if _NEEDS_READING.search(text) or not text.isprintable():
+        return True
+    found = FIRST_WORD.findall(" " + fold(text))
+    return any((word, "") in _CITED_BY_NAME or (word, letter) in _CITED_BY_NAME for word, letter in found)
 
 
 @cache
