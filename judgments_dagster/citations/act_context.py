@@ -22,6 +22,7 @@ _RIVAL_REACH = 600  # another act this near makes that doubtful
 _FOLLOWING_REACH = 90
 _LONGEST_ACT = 400  # articles; only the codes have more
 _NEIGHBOURHOOD = 100  # articles of a code that deal with the same matter
+_FIRST_YEAR_OF_THE_AGENCY = 2001
 _FIRST_YEAR_OF_PUBLISHED_ANSWERS = 2018  # to interpelli, which only the Agenzia delle Entrate numbers
 
 _SAID_BEFORE = rule(rf"\b (?: {SAID} | (?P<next> {words('next')} ) ) \s? (?:l')? $")  # il citato art., il successivo
@@ -92,7 +93,7 @@ class _ActContext:
     def with_article(self) -> dict[str, set[Source | None]]:
         acts: dict[str, set[Source | None]] = defaultdict(set)
         for mention in self.mentions:
-            source = _plain(mention.act.source) if mention.act and _is_complete(mention.act.source) else None
+            source = self._own_source(mention.act) if mention.act else None
             for article in mention.articles if source or mention.foreign else ():
                 acts[article].add(source)
         return acts
@@ -105,6 +106,11 @@ class _ActContext:
             if mention.act and _is_complete(mention.act.source):
                 acts[mention.act.source.number].add((_plain(mention.act.source), mention.act.family))
         return acts
+
+    def _own_source(self, act: Act) -> Source | None:
+        if _is_complete(act.source):
+            return _plain(act.source)
+        return self._by_number(act.source, _family(act)) if act.source.number else None
 
     def resolve(self) -> list[Citation]:
         citations: list[Citation] = []
@@ -195,14 +201,13 @@ class _ActContext:
             return None
         if source.number and source.year and (body := self._issuer_nearby(act)):
             return source._replace(body=body)
-        family = act.family if source.type in GENERIC_TYPES else source.type
         if source.number:
-            return self._by_number(source, family)
-        return None if source.date or source.year else self._referred_back(act, mention, family)
+            return self._by_number(source, _family(act))
+        return None if source.date or source.year else self._referred_back(act, mention, _family(act))
 
     def _issuer_nearby(self, act: Act) -> str | None:
         source = act.source
-        if SOURCE_TYPES[source.type].scheme == "practice":
+        if SOURCE_TYPES[source.type].scheme == "practice" and (source.year or 0) >= _FIRST_YEAR_OF_THE_AGENCY:
             is_answer = source.type == "interpello" and len(source.number or "") <= 3
             is_published = is_answer and (source.year or 0) >= _FIRST_YEAR_OF_PUBLISHED_ANSWERS
             if is_published or _REVENUE_AGENCY.search(self.text, max(0, act.start - 120), act.end + 40):
@@ -268,7 +273,8 @@ class _ActContext:
             return earlier.source if is_said or self._is_still_meant(earlier, mention, current) else None
         if len(everywhere) == 1:
             (later,) = everywhere
-            comes_next = following and following.start - mention.end < _ACT_REACH and article in following.articles
+            is_near = following and following.act and following.start - mention.end < _ACT_REACH
+            comes_next = following and is_near and article in following.articles
             is_current = self.last and _is_same(later, self.last.source)
             return later if is_said or comes_next or is_current or _is_distinctive(article) else None
         has_rival = self.rival and start - self.rival.mention.end < _RIVAL_REACH
@@ -287,12 +293,19 @@ class _ActContext:
         other = self.other_with_article.get(article)
         if other and earlier.mention.start - other.mention.end < _ACT_REACH:
             return False  # "l'art. 4 d.P.R. 633/1972 e l'art. 4 della direttiva ... l'art. 4"
+        provision = mention.members[0].provision
+        has_same_comma = len(provision) > 1 and any(m.provision[:2] == provision[:2] for m in earlier.mention.members)
+        if not has_same_comma and _DESCRIBED.search(self.text, self._start_of_sentence(mention), mention.start):
+            return False  # "il regolamento comunale, di cui è prodotto il solo art. 4"
         is_near = mention.start - earlier.mention.end < _RIVAL_REACH
         if is_near or (self.last and _is_same(earlier.source, self.last.source)):
             return True
-        provision = mention.members[0].provision
-        has_same_comma = len(provision) > 1 and any(m.provision[:2] == provision[:2] for m in earlier.mention.members)
         return len(self.with_article[article]) <= 1 and (_is_distinctive(article) or has_same_comma or not current)
+
+    def _start_of_sentence(self, mention: Mention) -> int:
+        """Or of its words since the last act."""
+        start = max(self.previous.mention.end if self.previous else 0, mention.start - _ACT_REACH)
+        return max((stop.end() for stop in _SENTENCE_END.finditer(self.text, start, mention.start)), default=start)
 
     def _may_be_its_act(self, mention: Mention, following: Mention | None) -> bool:
         if _UNREAD_ACT.match(self.text, mention.end, following.start if following else len(self.text)):
@@ -321,6 +334,10 @@ def _is_complete(source: Source) -> bool:
     if source.type in GENERIC_TYPES or (not source.body and (type_.scheme == "practice" or "{body}" in type_.stem)):
         return False
     return bool((source.number and source.year) or source.date)
+
+
+def _family(act: Act) -> str:
+    return act.family if act.source.type in GENERIC_TYPES else act.source.type
 
 
 def _plain(source: Source) -> Source:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from judgments_dagster.citations.grammar import WORD_END, fragment, rule, words
 from judgments_dagster.citations.model import Source
 from judgments_dagster.citations.numbering import DATE, NUMBER_SIGN, VAGUE_DATE, full_year, plain_number, read_date
-from judgments_dagster.citations.tables import ISSUER_NAMES, ISSUERS, PLACE_NAMES, PLACES, SourceType
+from judgments_dagster.citations.tables import ISSUER_NAMES, ISSUERS, PLACE_NAMES, PLACES, SOURCE_TYPES, SourceType
 
 _MAX_DETAILS = 8
 _LAST_YEAR_OF_THE_KINGDOM = 1946
+_MOST_LOCAL_ACTS = 100  # of one type in a year
 _SERIES_ISSUERS = {issuer.series: key for key, issuer in ISSUERS.items() if issuer.series}
 
 _EU_MARK = fragment(r"c\.?e\.?e\b\.? | c\.?e\b\.? | u\.?e\b\.? | euratom | europe[oa] | comunitari[oa]")
@@ -24,7 +25,7 @@ _NUMBER = fragment(rf"""
     (?: (?:\s?/\s?|(?=e/)) (?P<series> df|[a-z] ) {WORD_END} )?            # 36/E, 31E/2013
     (?: (?:\s?[/\\]\s?|-) (?P<second> '?\d{{1,5}}+ ) (?!\d|[./]\d+[./]\d) )?  # 546/92, 873-78, 2006/112
     (?: \s?/\s? (?P<last_series> df|[edt] ) {WORD_END} )?                  # 36/2016/E
-    (?: \s?/\s? (?P<last_mark> {_EU_MARK} ) )?                             # 2006/112/CE
+    (?: (?: \s?/\s? | \s(?=(?:cee?|ue)[,.;)]) ) (?P<last_mark> {_EU_MARK} ) )?  # 2006/112/CE, 2006/112 CE
 """)
 _DETAIL = rule(rf"""
     {_LEAD_IN}
@@ -44,6 +45,15 @@ _TITLES = {
 }
 _OWN_DATE = rule(rf"[\s,]*+ del\s? {DATE}")  # n. 57/2010 del 22 giugno 2010
 _ISSUER_AFTER = rule(rf"{_LEAD_IN} (?: regione\s (?:{words('of')}[\s'])? )? (?=[a-z])")  # n. 10/2003 (Regione Lazio)
+# Who made an act that its type alone would give to the State or to the EU.
+_MAKER_AFTER = rule(rf"""
+    ,?\s (?: \( | {words("of")} [\s'] )
+    (?: (?P<local> {words("local_issuer")} | consiglio\s(?:comunale|provinciale|regionale) )  # del Comune di Bari
+      | (?P<region> regione\b )                                          # della Regione Lazio
+      | (?P<eu> consiglio (?= [,.;)] | $ | \sdel\s\d ) | parlamento\seuropeo )  # del Consiglio
+    )
+""")
+_YEAR_AND_NUMBER = rule(r"(?: 19[5-9]\d | 20[0-2]\d ) / (?!19|20) [1-8]\d\d")  # 1972/633; a 192 is a mistyped year
 _AMOUNT = rule(rf"\s?+ (?: % | [.,]\d | {words('unit')} )")
 
 
@@ -65,9 +75,24 @@ def parse_numbering(text: str, type_: SourceType, position: int) -> tuple[Source
         year, date = read_date(own)
         if year == found.year:
             found.date, found.end = date, own.end()
+    if found.number and type_.key in ("legge", "regolamento", "direttiva") and not found.marks:
+        type_ = _type_by_maker(text, type_, found)
     if (found.number or found.date) and not found.body and (after := _ISSUER_AFTER.match(text, found.end)):
         found.body, found.end = _issuing_body(text, after.end(), type_) or (None, found.end)
     return _source(type_, found), found.end
+
+
+def _type_by_maker(text: str, type_: SourceType, found: _Details) -> SourceType:
+    if not (maker := _MAKER_AFTER.match(text, found.end)):
+        return type_
+    if maker["eu"]:
+        found.marks = maker["eu"]
+        return type_
+    if type_.key != "legge":
+        return SOURCE_TYPES["regolamento_comunale" if maker["local"] == "comune" else "other_document"]
+    if int(found.number or 0) >= _MOST_LOCAL_ACTS or not (maker["region"] or maker["local"] == "provincia"):
+        return type_
+    return SOURCE_TYPES["legge_regionale" if maker["region"] else "legge_provinciale"]
 
 
 def _read_details(text: str, type_: SourceType, position: int) -> _Details:
@@ -121,7 +146,7 @@ def _source(type_: SourceType, found: _Details) -> Source:
     key, year, date = type_.key, found.year, found.date
     if key == "rd" and year and year > _LAST_YEAR_OF_THE_KINGDOM:
         year, date = year - 100, None
-    if key == "regolamento" and found.number and not found.marks and int(found.number) < 100:
+    if key == "regolamento" and found.number and not found.marks and int(found.number) < _MOST_LOCAL_ACTS:
         key = "regolamento_comunale"
     if type_.kind != "administrative_practice":
         return Source(key, found.number, year, date, found.body if key == "legge_regionale" else None)
@@ -131,7 +156,7 @@ def _source(type_: SourceType, found: _Details) -> Source:
 
 
 def _title(text: str, position: int, type_: SourceType) -> re.Match[str] | None:
-    title = _TITLES.get(type_.key) or _TITLES.get(type_.scheme or type_.kind)
+    title = _TITLES.get(type_.key) or _TITLES.get(type_.scheme) or _TITLES.get(type_.kind)
     return title.match(text, position) if title else None
 
 
@@ -153,6 +178,8 @@ def _number_and_year(type_: SourceType, first: str, second: str | None, marks: s
         return plain_number(first), None
     if type_.scheme == "celex" and _year_comes_first(type_, first, second, marks):
         first, second = second.lstrip("'"), first
+    elif type_.scheme == "nir" and _YEAR_AND_NUMBER.fullmatch(f"{first}/{second}"):
+        first, second = second, first
     return plain_number(first), full_year(second)
 
 

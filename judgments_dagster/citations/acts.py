@@ -70,6 +70,7 @@ _LONGER_NAME = rule(rf"""
 _NUMBER_AND_YEAR = rule(rf"\d{{3}} / (?:{YEAR}|\d\d) (?![\d/])")  # art. 58, 546/92
 _EC_TREATY = rule(r"ce (?= \s?+ (?: [,.;:)] | $ | ed?\s ) )")  # art. 88 CE, but not "ce lo impone"
 _BARE_FAMILY = rule(r"(?P<code> codice ) | (?P<statute> statuto ) | (?P<treaty> convenzione | trattato )")
+_MINISTERIAL = rule(r"[cr]\.\s?m")  # the C.M. and R.M. of the Ministry of Finance
 GLOSS = rule(r"""[\s.]{0,2} \( \s? (?:c\.?d\.\s?)? ["“]?""")  # what opens "(c.d. TUA)"
 
 _KNOWN_BY_DATE = {"dm", "dpcm", "dpr", "decreto_direttoriale", "provvedimento", "circolare", "risoluzione"}
@@ -107,6 +108,8 @@ def parse_act(text: str, position: int, *, after_provision: bool = False) -> Act
 def numbered_act(text: str, type_: SourceType, start: int, position: int) -> Act:
     """The act whose type stands at `start`, and whose details at `position`."""
     source, end = parse_numbering(text, type_, position)
+    if type_.scheme == "practice" and not source.body and _MINISTERIAL.fullmatch(text, start, position):
+        source = source._replace(body="MEF")
     # "l. 5" and "risposta 3" are too common to be citations; "d.P.R. n. 600" is one.
     stands_alone = bool(
         (source.number and (source.year or source.type in _KNOWN_BY_NUMBER))

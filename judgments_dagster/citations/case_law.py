@@ -138,19 +138,30 @@ class _DecisionReader:
         elif meaning == "subject" and phrase.citations and self.previous not in ("separator", "filed", "of"):
             self.previous = meaning  # "con sentenza n. 12/2020 la CTP di Bari"
         elif meaning in ("criminal", "civil") and phrase.court:
+            if meaning == "criminal" and SOURCE_TYPES[phrase.court.type].family:
+                return False  # A tax court gives no "sentenza penale".
             phrase.assign(phrase.court)
             phrase.court.criminal = meaning == "criminal"
         return True
 
     def _pass_name(self, at: int) -> bool:
-        """A town, as in "CTR Puglia, sez. staccata di Lecce", or the parties of an EU case."""
+        """A town, as in "CTR Puglia, sez. staccata di Lecce", the parties of an EU case, or a remark in a list."""
         if self.phrase.court and not self.phrase.citations and (town := PLACE_NAMES.match(self.text, at)):
             self.position = town[1]
         elif self.leading_date and (parties := written.PARTIES.match(self.text, at)):
             self.position = parties.end()
+        elif remark := self._remark_around(at):
+            self.position, self.previous, self.fillers = remark.end(), "separator", 0
         else:
             return False
         return True
+
+    def _remark_around(self, at: int) -> re.Match[str] | None:
+        phrase = self.phrase
+        remark = (
+            written.REMARK.match(self.text, phrase.citations[-1].end) if phrase.court and phrase.citations else None
+        )
+        return remark if remark and remark.end() > at else None
 
     def _read_court(self, court: Court, end: int, gap: str) -> bool:
         phrase = self.phrase
@@ -206,7 +217,7 @@ class _DecisionReader:
                 return True
             if not self._is_decision_number(digits, end, bool(is_year)):
                 return False
-        if written.DOCKET.match(self.text, end) or written.MORE_DIGITS.match(self.text, end):
+        if self._is_another_number(element):
             return False
         if not element["sign"] and written.MISTYPED_DATE.fullmatch(element[0]) and self.previous != "decision":
             return self._read_date(full_year(element["year"]), None, at)
@@ -215,6 +226,15 @@ class _DecisionReader:
         else:
             self._add_decision(digits, element["year"], at)
         return True
+
+    def _is_another_number(self, element: re.Match[str]) -> bool:
+        """A docket's, as in "pende in Cassazione al n. 12/2020", or two years, as in "per l'anno 2005/06"."""
+        text, (at, end) = self.text, element.span()
+        if self.previous == "court" and text.endswith((" al ", " con il "), 0, at):
+            return True
+        if element["year"] and text.endswith("l'anno ", 0, at):
+            return True
+        return bool(written.DOCKET.match(text, end) or written.MORE_DIGITS.match(text, end))
 
     def _is_decision_number(self, digits: str, end: int, is_year: bool) -> bool:
         """For a number with neither "n." nor a year of its own."""
@@ -275,9 +295,8 @@ class _DecisionReader:
         phrase, at, year = self.phrase, element.start(), full_year(element["year"])
         if not year or not self._is_european(element, year):
             return False
-        follows_joined = (
-            self.previous == "eu_case" and phrase.citations and "riunite" in self.text[phrase.citations[-1].start : at]
-        )
+        lead_up = self.text[max(0, phrase.citations[-1].start - len("riuniti ")) : at] if phrase.citations else ""
+        follows_joined = self.previous == "eu_case" and "riunit" in lead_up
         if follows_joined and not element["named"]:
             phrase.citations[-1].end = element.end()  # joined cases are one judgment, known by the first number
             return True

@@ -91,6 +91,8 @@ def _within_reach(text: str, named: Decisions, phrase: Decisions) -> bool:
     distance = phrase.start - named.end
     if phrase.opens_with_section and named.court.type == "cass":
         return distance < _SECTION_REACH
+    if SOURCE_TYPES[named.court.type].family and "penale" in text[phrase.start : phrase.end]:
+        return False
     is_high = named.court.type in ("cass", "cost")
     if distance >= (_HIGH_COURT_REACH if is_high else _LOWER_COURT_REACH):
         return False

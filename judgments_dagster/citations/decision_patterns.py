@@ -4,7 +4,7 @@ from judgments_dagster.citations.grammar import LETTER, WORD_END, fragment, rule
 from judgments_dagster.citations.numbering import DATE, MONTH_NAME, NUMBER_SIGN, ROMAN, VAGUE_DATE, YEAR
 
 # The punctuation before the next element, and its first word if it starts with one.
-GAP = rule(rf"""[\s,;:.()'"“”«»-]*+ (?= (?P<word> {LETTER}*+ ) )""")
+GAP = rule(rf"""[\s,;:.()\[\]'"“”«»-]*+ (?= (?P<word> {LETTER}*+ ) )""")
 DAY = rule(DATE)
 VAGUE_DAY = rule(VAGUE_DATE)
 # Numbers that belong to a citation, but do not identify it.
@@ -29,17 +29,25 @@ NUMBER = rule(rf"""
     {_SECTION_AND_YEAR}?
 """)
 EU_CASE = rule(rf"""
-    (?: (?P<named> {words("case")} ) (?P<joined> \sriunite )? \s? {NUMBER_SIGN}? )?  # causa, cause riunite
-    (?: (?P<letter> {words("case_letter")} ) \s?-?\s? )?                             # C-
+    (?: (?P<named> {words("case")} ) (?: \sriunite )? \s? {NUMBER_SIGN}? )?  # causa, cause riunite
+    (?: (?P<letter> {words("case_letter")} ) (?: [./](?=\d\d) | \s?-?\s? ) )?        # C-, C/
     (?P<number> \d{{1,4}} ) (?: \s? (?:,|e\s) \s? (?:c-)? \d{{1,4}} ){{0,9}}         # 279, 280 e 281
     \s?/\s? (?P<year> \d{{4}}|\d\d ) (?!\d)
     (?P<ecli> (?= ,\s(?:ecli:)?eu:[ct]: ) )?                                         # 15/81, EU:C:1982:135
 """)
 # The parties of an EU case, between its date and its number: "5 maggio 1982, Schul, 15/81".
 PARTIES = rule(r"[^,;()\d]{1,60} [,(]\s? (?= (?:in\s)?caus[ae] | [ct]\s?-\s?\d | \d+/\d\d,\s(?:ecli:)?eu: )")
+# A remark between two decisions of a list.
+REMARK = rule(rf"""
+    (?: \s? \( [^()\d]{{1,80}} \) \s? (?: [,;] | ed?\s )                  # (Pres. Rossi, est. Bianchi) e
+      | ,?\s in\s(?:tema|materia)\sdi\s [^,;.()\d]{{1,60}} (?: ; | ,\sed?\s )  # , in tema di IRAP, e
+    )
+    \s? (?: ed?\s )? (?= {NUMBER_SIGN}? \d++ (?: /\d | \sdel\s\d ) )
+""")
 POINTS = rule(r"(?: ,[^,;()]{1,30} ){0,5}? ,\s? (?=punt[oi]\s)")  # C-189/18, EU:C:2019:861, punti 47 e 49
 ABOUT_A_CASE = rule(r"""
       caus[ae] | sent | cort[ei] | giust | cg[uc]?e | punt[oi] | pronunc | ordinanz | cfr | giurispr | union | comunitar
+    | procediment
     | \A \W* [ct] \W? \d  # the text is the case's number alone
 """)
 EU_COURT = rule(r"corte\s(?:ue|europea|di\sgiustizia(?!\strib)) | cg[uc]e")
@@ -49,13 +57,13 @@ NUMBER_NEXT = rule(rf"""
     [\s,]*+ (?: {words("judgment", "order")} [\s.]*+ )? {NUMBER_SIGN} \d++ (?! \s?/ | \sdel\b )  # 1990, n. 11490
 """)
 DATED = rule(r"""
-    \s?+ (?: (?:,|ed?\s) \s? (?:n\.\s?)? \d{1,6} \s?+ ){0,20}  # 702 e 703
-    (?: del(?:l')?\s?\d | /\s?\d )                             # del 2013
+    \s?+ (?: (?: , | ed?\s | -(?=\s?\d{3}) ) \s? (?:n\.\s?)? \d{1,6} \s?+ ){0,20}  # 702 e 703, 702-703
+    (?: del(?:l')?\s?\d | /\s?\d )  # del 2013
 """)
 DOCKET = rule(r"""
     [\s,]*+ (?:del\s)?
-    (?: r\.?\s?g\.? (?:[ra]\b)? (?![a-z]) (?! [\s.]*+ (?:[ra]\.\s?)? [n\d] )  # n. 77/2020 R.G., unless a number follows
-      | ruolo\sgenerale
+    (?: r\.?\s?g\.? (?:[ra]\b|n\.?r\b)? (?![a-z]) (?! [\s.]*+ (?:[ra]\.\s?)? [n\d] )  # n. 77/2020 R.G., unless a number follows
+      | ruolo\sgenerale | di\sruolo
     )
 """)
 MORE_DIGITS = rule(r"/\d")  # a misread date: 03/03/2(05

@@ -25,10 +25,10 @@ _ASIDE = rule(rf"""
     | ,\s (?!{words("of", "and")}) [^,;.()\d]{{1,70}} , (?= \s{words("of")}\s )  # art. 12, in vigore all'epoca, della
 """)
 _ENACTED_BY = rule(rf"""
-    \.? [^,;.\d()]{{0,70}}?
+    \.? (?: (?! \bai\ssensi | \bin\s(?:base|attuazione) | \ba\snorma ) [^,;.\d()] ){{0,70}}?
     (?: ,?\s?+ {words("enacted")}        # testo unico delle leggi sanitarie approvato con r.d. 1265/1934
       | ,?\s?+ \(                        # legge sulle cave (r.d. 1443/1927)
-      | ,\s?+ (?= d\.?\s?p | r\.?\s?d )  # testo unico delle imposte dirette, d.P.R. 645/1958
+      | (?:,|\sdel)\s?+ (?= d\.?\s?p | r\.?\s?d )  # testo unico delle imposte dirette, d.P.R. 645/1958
     )
 """)
 _MORE_ARTICLES = rule(r"\s?+ (?: [,;]\s?+(?:ed?\s)? | ed?\s | nonch[eéè]'?\s ) (?=\d)")  # l. 212/2000 e 42 d.P.R.
@@ -39,6 +39,8 @@ _MORE_NUMBERS = rule(rf"""
     )
 """)
 _ARTICLE_NEXT = rule(rf"[\s,(]*+ (?: all' | -\s? )? {words('art', 'arts')}")
+# "(Statuto del contribuente)", "(legge di stabilità 2015)". Initials, as in "(TUA)", are read for what they mean here.
+_TITLE = rule(r"\s? \( (?! [^()]{0,80}? \b(?:art|comm[ai]) ) [^()\d]{12,80}+ (?:(?<!del\s)\d{4})? \) (?=,)")
 _LEADS_TO_ARTICLE = rule(rf"""
     (?: \scontro\sl[ae]\sdoppi[ae]\simposizion[ei] )?  # Convenzione Italia-Francia contro le doppie imposizioni
     [\s,()-]*+ (?: {words("at")} [\s']++ )?            # d.lgs. 546/1992, all'art. 7
@@ -132,7 +134,7 @@ def parse_rest_of_list(text: str, position: int) -> list[Mention]:
 def parse_from_act(text: str, act: Act) -> list[Mention]:
     """A phrase that opens with its act, as the Cassazione writes: "d.lgs. n. 546 del 1992, art. 7, comma 1"."""
     mentions = [Mention(act)]
-    position = lead.end() if (lead := _LEADS_TO_ARTICLE.match(text, act.end)) else None
+    position = lead.end() if (lead := _LEADS_TO_ARTICLE.match(text, _past_title(text, act))) else None
     while position and len(mentions[0].members) < MAX_MEMBERS and (members := parse_provisions(text, position)):
         if members[0].provision[0][0] not in ("art", "all") or _has_own_act(text, members[-1].end):
             break
@@ -153,11 +155,17 @@ def _with_following_act(text: str, members: list[Member]) -> Mention:
         for member in members:
             member.provision, member.end = articles[0].provision[:1] + member.provision, articles[0].end
         return Mention(act, members)
-    deeper = parse_provisions(text, act.end, within=last.provision) if _GOES_DEEPER.match(text, act.end) else []
-    if deeper and deeper[-1].end > act.end and not _OF_NEXT_ARTICLE.match(text, deeper[-1].end):
+    end = _past_title(text, act)
+    deeper = parse_provisions(text, end, within=last.provision) if _GOES_DEEPER.match(text, end) else []
+    if deeper and deeper[-1].end > end and not _OF_NEXT_ARTICLE.match(text, deeper[-1].end):
         deeper[0].start = last.start
         members = members[:-1] + deeper
     return Mention(act, members)
+
+
+def _past_title(text: str, act: Act) -> int:
+    title = act.source.year and _TITLE.match(text, act.end)
+    return title.end() if title else act.end
 
 
 def _act_after(text: str, position: int) -> Act | None:
@@ -167,7 +175,7 @@ def _act_after(text: str, position: int) -> Act | None:
     if (
         act
         and not act.said_before
-        and act.source.type in ("act", "legge", "other_document")
+        and act.source.type in ("act", "legge", "decree", "other_document")
         and not act.source.number
         and (enacted := _ENACTED_BY.match(text, act.end))
     ):

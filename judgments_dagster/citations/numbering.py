@@ -60,7 +60,7 @@ def pattern(expression: str) -> re.Pattern[str]:
 def full_year(written: str) -> int | None:
     """1992 from "1992", "92", "'92", "092" or "992"; None where the digits are no year."""
     digits = written.lstrip("'")
-    if len(digits) == 2 or (len(digits) == 3 and digits[0] == "0"):
+    if len(digits) == 2 or (len(digits) == 3 and digits[0] == "0" and digits != "000"):  # L. 250/000 is in lire
         return int(digits) + (2000 if int(digits) <= LAST_YEAR % 100 - 9 else 1900)
     if len(digits) == 3 and digits[0] == "9":
         return 1000 + int(digits)

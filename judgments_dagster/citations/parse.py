@@ -6,8 +6,9 @@ from judgments_dagster.citations.acts import Act, numbered_act, parse_act
 from judgments_dagster.citations.case_law import Decisions, parse_decisions
 from judgments_dagster.citations.grammar import SAID, rule, spellings, words
 from judgments_dagster.citations.legislation import Mention, parse_from_act, parse_from_provision, parse_rest_of_list
+from judgments_dagster.citations.numbering import DATE
 from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX
-from judgments_dagster.citations.provisions import ordinal_before, parse_articles_without_keyword
+from judgments_dagster.citations.provisions import items_before, ordinal_before, parse_articles_without_keyword
 from judgments_dagster.citations.scan import FIRST_WORD, openings_before
 from judgments_dagster.citations.tables import SOURCE_TYPES
 
@@ -27,7 +28,7 @@ _EU_DECISION = rule(rf"""
     )
 """)
 _ORDINARY_WORD = rule(rf"""
-      (?: su | [cr]\.?\s?m )\b (?! [\s,.]*+ (?:n\.?\s?)? \d++ (?:/[\de]|\sdel\b) )  # su cui, cm. 30
+      (?: su | [cr]\.?\s?m )\b (?! [\s,.]*+ (?: {DATE} | (?:n\.?\s?)? \d++ (?:/[\de]|\sdel\b) ) )  # su cui, cm. 30
     | (?=\w\w) {words("judgment", "order", "case", "budget")} (?! \D{{0,120}}+\d )  # with no number near
     | (?: (?<=ricorso\sper\s) | (?<=ricorso\sin\s) ) cassazione  # ricorso per cassazione n. 12/2020
     | decreto\spresidenziale (?! [^;]{{0,24}}? 19\d\d )  # a recent one is a court president's, not a d.P.R.
@@ -36,6 +37,7 @@ _ORDINARY_WORD = rule(rf"""
     | (?<=\b[a-z]\.) [a-z]\b                                                        # the "l." of s.r.l.
 """)
 _NUMBER_NEAR = rule(r"\D{0,120}+ \d")
+_DRAFTS = tuple(f"{draft} di " for draft in spellings("draft"))  # disegno di legge n. 1234
 _COMMA = spellings("comma", "commi")
 
 
@@ -62,8 +64,9 @@ def _parse_at(
 ) -> list[Mention] | list[Decisions]:
     for opening in kinds:
         if opening == "provision":
-            first = ordinal_before(text, start, last.end if last else 0) if word in _COMMA else start
-            if mentions := parse_from_provision(text, first):
+            read_to = last.end if last else 0
+            first = ordinal_before(text, start, read_to) if word in _COMMA else start
+            if mentions := parse_from_provision(text, items_before(text, first, read_to)):
                 return mentions
         elif opening == "act":
             if (act := _act_at(text, start)) and (mentions := _parse_from_act(text, act, last)):
@@ -76,6 +79,8 @@ def _parse_at(
 def _act_at(text: str, start: int) -> Act | None:
     if decision := _EU_DECISION.match(text, start):
         return numbered_act(text, SOURCE_TYPES["decisione_ue"], start, decision.end())
+    if text.endswith(_DRAFTS, 0, start):
+        return None
     act = parse_act(text, start)
     is_part_of_a_name = act and act.is_named and _LONGER_NAME_BEFORE.search(text, max(0, start - 24), start)
     return None if is_part_of_a_name else act

@@ -66,7 +66,7 @@ KEYWORD = rule(rf"""
       | (?P<cons> {words("cons")} )
       | (?P<art> {words("art", "arts")} | {words("art_slip")} (?=\.\s?\d) )  # art. 7, att. 2697
       | (?P<comma> {words("comma", "commi", "paragraph")} | cc?(?=\.?\s?\d) )  # comma 1, par. 2, c. 3
-      | (?P<let> {words("let")} )
+      | (?P<let> {words("let")} | l(?=\.\s?[a-z]\)) )                  # lett. d), l. d)
       | (?P<num> {NUMBER_SIGN} )
       | (?P<punto> {words("punto")} )
       | (?P<periodo> {words("periodo")} )
@@ -86,6 +86,10 @@ ORDINAL_FIRST = rule(rf"""
     )
 """)
 ORDINAL_BEFORE = rule(rf"(?<![a-z\d./]) {_ORDINAL} \s?+ (?: ed?\s {_ORDINAL} \s?+ )? $")
+# "i nn. 3 e 5 dell'art. 360": a number's sign is too common to open a citation.
+ITEMS_BEFORE = rule(rf"""
+    \b {NUMBER_SIGN} \d\d? (?:[\s-]?{LATIN_SUFFIX})? \)? (?: (?:,|\se)\s \d\d?\)? ){{0,4}} ,?\s del(?:l'\s?|\s) $
+""")
 # After "1 comma", it shows that the 1 was not the comma's number: "art. 1 comma 2", "art. 1 comma secondo".
 OWN_VALUE = rule(rf"\s?+ (?: \d | {ORDINAL_WORD}\b (?!\s(?:periodo|cui|il|l|quanto)) )")
 SLASHED_COMMA = rule(rf"/ (?P<value> \d | {ROMAN} ) (?![\d/])")  # art. 21/2, art. 12/VII
@@ -107,7 +111,8 @@ PART = fragment(rf"""
 # Words within a citation that give the identifier no part.
 UNNAMED_PARTS = rule(rf"""
     (?: [\s,-]*+
-        (?: (?:e\s?)? {words("and_following")} \.?  # e ss.
+        (?: ed?\s (?: succ(?:\.|essive)\s?mod[a-z]*\.? (?:\se\sint[a-z]*\.?)? | s\.?m\.?i\b\.? )  # e succ. mod.
+          | (?:e\s?)? {words("and_following")} \.?  # e ss.
           | s\. (?=\s)                              # commi 186 s.
           | u\.\s?c {WORD_END} \.?                  # u.c., the last comma
           | (?:punto\s)? [a-z]\)                    # punto e)

@@ -8,7 +8,6 @@ from judgments_dagster.citations import provision_patterns as written
 from judgments_dagster.citations.grammar import spellings
 from judgments_dagster.citations.model import Provision
 from judgments_dagster.citations.numbering import in_digits
-from judgments_dagster.citations.provision_patterns import LATIN_SUFFIX as LATIN_SUFFIX
 
 MAX_MEMBERS = 200
 _MAX_DASH_RANGE = 30  # "artt. 32-390" is a list of two
@@ -47,6 +46,14 @@ def ordinal_before(text: str, position: int, not_before: int) -> int:
     """Where "secondo comma" starts, given where its "comma" does."""
     ordinal = written.ORDINAL_BEFORE.search(text, max(not_before, position - 24), position)
     return ordinal.start() if ordinal and parse_provisions(text, ordinal.start()) else position
+
+
+def items_before(text: str, position: int, not_before: int) -> int:
+    """Where "n. 5 dell'art. 360" starts, given where its "art." does."""
+    may_have = text.endswith(("dell'", "dell' ", "del "), 0, position)
+    items = may_have and written.ITEMS_BEFORE.search(text, max(not_before, position - 32), position)
+    members = parse_provisions(text, items.start()) if items else []
+    return members[0].start if members and members[-1].end > position else position
 
 
 class _ProvisionReader:
@@ -88,7 +95,8 @@ class _ProvisionReader:
 
     def _read_unnamed_comma(self) -> bool:
         """The second comma, in both "art. 21/2" and "art. 21, cpv."."""
-        if not self.members or self.members[-1].provision[-1][0] != "art":
+        provision = self.members[-1].provision if self.members else ()
+        if not provision or not (provision[-1][0] == "art" or (self.is_inside_out and _skips_its_comma(provision))):
             return False
         slashed = written.SLASHED_COMMA.match(self.text, self.position)
         if not (match := slashed or written.CAPOVERSO.match(self.text, self.position)):
@@ -184,12 +192,19 @@ class _ProvisionReader:
         elif depth < _DEPTH[last.provision[0][0]]:
             for member in self.members:
                 member.provision, member.end = (step, *member.provision), self.position
+        elif self.is_inside_out and level == "comma" and _skips_its_comma(last.provision):
+            for member in self.members:  # "la lettera b) dell'art. 7, comma 1"
+                member.provision, member.end = (member.provision[0], step, *member.provision[1:]), self.position
         elif depth > _DEPTH[last.provision[-1][0]] or (depth > _DEPTH["comma"] and level not in dict(last.provision)):
             last.provision, last.end = (*last.provision, step), self.position
         else:
             kept = tuple(known for known in last.provision if _DEPTH[known[0]] < depth)
             self.members.append(Member((*kept, step), start, self.position))
         self.has_article |= depth == _DEPTH["art"]
+
+
+def _skips_its_comma(provision: Provision) -> bool:
+    return len(provision) > 1 and provision[0][0] == "art" and provision[1][0] != "comma"
 
 
 def _is_a_word(value: str, level: str, previous: str) -> bool:

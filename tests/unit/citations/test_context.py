@@ -47,6 +47,7 @@ def test_an_article_goes_to_the_act_that_follows_it(text, expected):
         "C'è poi la legge sugli usi civici, e l'art. 12 lo conferma.",
         "Vale anche la l. 212/2000. L'art. 12 è chiaro.",
         "L'art. 2043 è chiaro.",
+        "L'art. 5 del decreto emesso ai sensi della legge sui contribuenti (l. 212/2000).",
         "L'art. 823 del codice civile tedesco dispone altro.",
         "L'art. 1151 del codice civile del 1865 dispone altro.",
         "L'art. 5 del regolamento di esecuzione del codice della strada dispone altro.",
@@ -74,11 +75,38 @@ def test_a_doubtful_article_has_no_identifier(text):
             "art. 15 decreto",
         ),
         ("La l. 212/2000, poi la legge sui porti, e l'art. 44 della stessa legge", "art. 44 l."),
+        ("L'art. 4 d.l. 16/2012 esenta. Del regolamento comunale si ha solo l'art. 4.", "art. 4"),
         ("L'art. 4 d.P.R. 633/1972 e l'art. 4 della sesta direttiva. Ora, l'art. 4 è chiaro.", "art. 4"),
     ],
 )
 def test_references_back(text, expected):
     assert last_article(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Vale l'art. 15, e l'art. 15 è chiaro. " + "Altro. " * 60 + "Spese ex art. 15 d.lgs. 546/1992.",
+        "Il d.P.R. 627/1978 rinvia all'art. 21. " + "Altro. " * 60 + "Così l'art. 21 d.P.R. 633, cioè d.P.R. 633/1972.",
+    ],
+)
+def test_a_bare_article_does_not_guess_at_an_act_cited_far_on(text):
+    assert next(citation for citation in find_citations(text) if citation.article).id is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "l'art. 3 della legge n. 14/2014 della Provincia autonoma di Trento",
+        "il regolamento n. 120/2014 del Comune di Bari",
+        "la direttiva n. 3/2017 del Direttore regionale",
+        "il disegno di legge n. 1234 del 2015, o d.d.l. n. 1234/2015",
+        "la somma di L. 250/000",
+        "l'Agenzia richiama la circolare n. 12/1987",
+    ],
+)
+def test_an_act_is_not_given_to_the_wrong_maker(text):
+    assert not [citation.id for citation in find_citations(text) if citation.id]
 
 
 def test_a_comma_without_its_article_identifies_only_the_act():
@@ -92,6 +120,10 @@ def test_a_comma_without_its_article_identifies_only_the_act():
         "La Cassazione ha annullato la sentenza n. 12/2020.",
         "La CTR Lazio ha confermato la sentenza n. 12/2020.",
         "Così la CTP con sentenza n. 12/2020.",
+        "Pende in Cassazione al n. 1234/2015.",
+        "Procede il Tribunale di Milano, n. 123/2015 R.G.N.R.",
+        "Così la Cassazione per l'anno 2005/06.",
+        "Così la CTP di Bari e la sentenza penale n. 12/2020.",
         "Pende il ricorso per cassazione n. 12345/2020.",
         "Così la Corte costituzionale tedesca, sentenza n. 12/2020.",
         "Così la Corte di giustizia, con sentenza n. 140/2024.",
