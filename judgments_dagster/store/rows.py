@@ -17,7 +17,7 @@ Record = dict[str, Any]
 # For `reads`: the judgment's text, whose changes arrive through `extracted_text`.
 TEXT = {"raw_pdfs": "(select data from raw_pdfs where judgment_id = j.id)"}
 # For `reads`: an extraction's issues as the filter left them.
-FILTERED_ISSUES = {"issues": "(select jsonb_agg(data order by place) from filtered_issues where extraction_id = e.id)"}
+FILTERED_ISSUES = {"issues": "(select json_agg(data order by place) from filtered_issues where extraction_id = e.id)"}
 
 
 class Work(NamedTuple):
