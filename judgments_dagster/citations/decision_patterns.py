@@ -62,7 +62,8 @@ DATED = rule(r"""
 """)
 DOCKET = rule(r"""
     [\s,]*+ (?:del\s)?
-    (?: r\.?\s?g\.? (?:[ra]\b|n\.?r\b)? (?![a-z]) (?! [\s.]*+ (?:[ra]\.\s?)? [n\d] )  # n. 77/2020 R.G., unless a number follows
+    (?: r\.?\s?g\.? (?:[ra]\b|n\.?r\b)? (?![a-z])  # n. 77/2020 R.G., R.G.N.R.
+        (?! [\s.]*+ (?:[ra]\.\s?)? [n\d] )         # unless a number follows
       | ruolo\sgenerale | di\sruolo
     )
 """)

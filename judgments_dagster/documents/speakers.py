@@ -78,8 +78,8 @@ class Speakers:
         return next((earlier for earlier in range(first) if self._court_speaks(earlier)), first)
 
     @cached_property
-    def _quotation_marks(self) -> list[str]:
-        return [marks for marks in ("«»", "“”") if marks[0] in self._text]
+    def _quotation_marks(self) -> list[tuple[str, str]]:
+        return [marks for marks in (("«", "»"), ("“", "”")) if marks[0] in self._text]
 
     def _start_of_quotation(self, position: int) -> int:
         """A quotation is the words of whoever brings it, however many sentences it has."""
