@@ -14,16 +14,18 @@ from judgments_dagster.text.folding import fold
 _MUST = r"(?:va|vanno|e|sono|viene|vengono|essere|ritenersi)\b[^.;]{0,25}?(?<!stat[oaie] )"
 _VERDICT = phrases(rf"""
     \b(?:(?P<fails>
-        infondat(?:[oaie]|ezza)|inammissibil[ei]|{_MUST}(?:rigettat|respint|disattes|reiett)[oaie]
+        infondat(?:[oaie]|ezza)|inammissibil[ei]|inconducent[ei]|senza fondamento
+        |{_MUST}(?:rigettat|respint|disattes|reiett)[oaie]
         |(?:priv|destituit)[oaie] (?:\w+ )?di (?:\w+ )?(?:pregio|fondamento)
         |(?:il|al) rigetto|rigett(?:a|are|arsi)|resping(?:e|ere|ersi)|disattendersi
     )|(?P<holds>
         fondat[oaie](?! (?:\w+ )?su(?:l\w*|i|gli)?\b| (?:pericolo|timore|dubbio|possibilita|probabilita))
         |{_MUST}accolt[oaie]|accogli(?:e|ere|ersi|bile)|l.accoglimento
         |(?:merit\w+|trova\w*|suscettibil\w) (?:\w+ ){{0,2}}accoglimento
-        |cogli\w+ nel segno|ha(?:nno)? (?:\w+ )?pregio
+        |(?<=non puo )essere condivis[oa]|cogli\w+ nel segno|ha(?:nno)? (?:\w+ )?(?:pregio|fondamento)
     ))\b
 """)
+_OPENS_WITH_A_VERDICT = phrases(r"(?:va|vanno|deve essere) (?:\w+ )?(?:rigettat|respint|disattes|accolt)")
 _DENIED = phrases(r"""
     \b(?:non|ne|neppure|nemmeno|nessun\w?)\b
     (?!,? (?:\w+,? ){1,3}?che\b| (?:consegue|deriva|discende))  # "non può che ritenere fondata" denies nothing
@@ -83,8 +85,13 @@ _REPORTS = phrases(r"""
     \bha(?:nno)? (?:\w+ )?(?:ritenuto|motivato|affermato)
 """)
 _NARRATES = phrases(r"^\W*con (?:la )?sentenza|\b(?:costitui|chiede|eccepi|deduce|sostene|impugna)va|rebbe(?:ro)?\b")
-_CONCLUDES = phrases(r"\b(?:dunque|pertanto|quindi|percio|consegu|in conclusione)")
+_THEREFORE = r"\b(?:dunque|pertanto|quindi|percio|consegu|in conclusione|per le (?:\w+ )?ragioni)"
+_CONCLUDES = phrases(_THEREFORE)
 _QUOTES = phrases(r"^\W*[«“\"]|\bcass(?:\.|azione)|\bin tema di\b")
+_APPLIES = phrases(rf"""
+    {_THEREFORE}|\b(?:nel caso (?:di specie|in esame|concreto)|nella (?:fatti)?specie|in definitiva|onde|assorbit)
+""")
+_ASIDE = phrases(r"[:“«]|\b(?:cass\b|cassazione|in tema di|giurisprudenza|udienza|soccomben|conclus[oe] per|chie[ds])")
 _SHORT_VERDICT, _NEAR = 250, 160  # characters
 
 
@@ -122,7 +129,11 @@ def decide(
         agrees = {verdict.favours for verdict in known} == {expected}
         return Decision((known or counting)[0].sentence, expected if agrees else "other")
     conclusions = [sentence for sentence in own[-2:] if _CONCLUDES.search(sentence.folded, 0, _NEAR // 2)]
-    return Decision(next(iter([*conclusions[-1:], *(verdict.sentence for verdict in verdicts)]), None), "other")
+    # The ruling may go against the side that won one ground among several, so the ground's own words are quoted.
+    reasoned = [] if is_only else [sentence for sentence in reversed(own) if not _ASIDE.search(sentence.folded)]
+    applied = [sentence for sentence in reasoned if _APPLIES.search(sentence.folded, 0, _NEAR // 2)]
+    candidates = [*conclusions[-1:], *applied, *(verdict.sentence for verdict in verdicts), *reasoned]
+    return Decision(next(iter(candidates), None), "other")
 
 
 def _by_the_ruling(judgment: Judgment, *, on_penalties: bool) -> Side:
@@ -138,7 +149,7 @@ def _by_the_ruling(judgment: Judgment, *, on_penalties: bool) -> Side:
 
 def _verdict(sentence: Sentence, ground: list[Sentence], judgment: Judgment) -> _Verdict | None:
     text = sentence.folded
-    if len(text) > _SHORT_VERDICT and _QUOTES.search(text):
+    if len(text) > _SHORT_VERDICT and _QUOTES.search(text) and not _OPENS_WITH_A_VERDICT.match(text):
         return None
     if (reported := _REPORTS.search(text)) and reported.start() < _NEAR // 2 and len(text) > _SHORT_VERDICT:
         return None

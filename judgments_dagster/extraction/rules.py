@@ -5,13 +5,21 @@ import re
 from collections import Counter
 
 from judgments_dagster.citations import Citation
-from judgments_dagster.citations.resolve import GENERIC_TYPES
+from judgments_dagster.citations.model import GENERIC_TYPES
 from judgments_dagster.documents.judgment import Judgment
 from judgments_dagster.documents.sections import strip_heading
 from judgments_dagster.documents.sentences import Sentence, split_sentences
 from judgments_dagster.documents.speakers import Speakers
 from judgments_dagster.extraction.decisions import decide
-from judgments_dagster.extraction.subjects import MERITS, Subject, subject_of, subjects_named, word_question
+from judgments_dagster.extraction.subjects import (
+    MERITS,
+    Subject,
+    mentioned,
+    name_of,
+    subject_of,
+    subjects_named,
+    word_question,
+)
 from judgments_dagster.issues import RULES, Cited, Extraction, Issue, Reference
 from judgments_dagster.text.folding import fold, unaccent
 
@@ -35,9 +43,10 @@ _COSTS = re.compile(
     r"\bspese\b.{0,80}(?:soccomben|compens|liquid|giudizio|lite\b)|(?:soccomben|compens|nulla).{0,80}\bspese\b"
 )
 _DISPOSES = re.compile(r"accogli|rigett|resping|dichiar|conferm|annull|riform|rinvi|estin|cassa\b")
-_NUMBERING = re.compile(r"^[-–(\s]*\d{1,2}(?:\.\d{1,2}){0,3}[-–.)\s]+(?=[A-ZÈ])")
+_NUMBERING = re.compile(r"^[-–(\s]*(?:\d{1,2}(?:\.\d{1,2}){0,3}[a-z]?|[a-z]\d?(?=\)))[-–.)\s]+(?=[A-ZÈ])|^[-–•]+\s*")
 _WORD = re.compile(r"[a-z]{5,}")
 _SHORTEST_GROUND = 150  # characters; "Il ricorso è infondato." only announces what follows
+_LONG, _OPENING = 400, 100  # a long sentence is on the costs only if it opens with them
 _REASONING, _QUOTE = 1500, 450
 
 
@@ -53,7 +62,7 @@ def extract_by_rules(judgment: Judgment, citations: list[Citation]) -> Extractio
     reasons = [
         sentence
         for sentence in sentences(sections.reasons, sections.ruling)
-        if len(sentence.quote) > 400 or not _COSTS.search(sentence.folded)
+        if not _COSTS.search(sentence.folded, 0, _OPENING if len(sentence.quote) > _LONG else _LONG)
     ]
     courts_own = {sentence for sentence in reasons if speakers.at((sentence.start + sentence.end) // 2) == "court"}
     if not facts:
@@ -62,7 +71,7 @@ def extract_by_rules(judgment: Judgment, citations: list[Citation]) -> Extractio
     ruling = [sentence for sentence in sentences(sections.ruling, len(text)) if _DISPOSES.search(sentence.folded)]
     case = unaccent(fold(" ".join([*judgment.contested_acts, text[sections.facts : sections.facts + 2500]])))
     issues = []
-    grounds = _grounds(reasons, courts_own)
+    grounds = _grounds(reasons, courts_own, facts)
     for number, (subject, ground) in enumerate(grounds, 1):
         own = [sentence for sentence in ground if sentence in courts_own]
         is_only = len(grounds) == 1
@@ -88,7 +97,9 @@ def extract_by_rules(judgment: Judgment, citations: list[Citation]) -> Extractio
     return Extraction(extractor=RULES, issues=issues)
 
 
-def _grounds(sentences: list[Sentence], courts_own: set[Sentence]) -> list[tuple[Subject, list[Sentence]]]:
+def _grounds(
+    sentences: list[Sentence], courts_own: set[Sentence], facts: list[Sentence]
+) -> list[tuple[Subject, list[Sentence]]]:
     passages: list[list[Sentence]] = []
     is_answered = True
     for sentence in sentences:
@@ -113,7 +124,15 @@ def _grounds(sentences: list[Sentence], courts_own: set[Sentence]) -> list[tuple
     ):
         preface = grounds.pop(MERITS)
         next(iter(grounds.values()))[:0] = preface
-    return list(grounds.items())
+    named: dict[Subject, list[Sentence]] = {}
+    for subject, ground in grounds.items():
+        name = name_of(subject, ground)
+        # Reasons that dwell on nothing decide what the case is about. A broad subject in the facts may be a mere plea.
+        if name is MERITS and len(grounds) == 1:
+            told = name_of(MERITS, facts + ground)
+            name = told if told.is_narrow or told in mentioned(ground) else MERITS
+        named[name] = sorted(named.get(name, []) + ground)
+    return list(named.items())
 
 
 def _opens_ground(sentence: Sentence, passage: list[Sentence]) -> bool:
@@ -124,8 +143,8 @@ def _opens_ground(sentence: Sentence, passage: list[Sentence]) -> bool:
     if _NEW_GROUND.match(sentence.folded):
         return True
     # With no such phrase: a sentence that takes up a plea on a subject that the passage has not touched.
-    return bool(_TAKES_UP_A_PLEA.search(sentence.folded, 0, 200)) and any(
-        not any(subject.cues.search(earlier.folded) for earlier in passage) for subject in subjects_named(sentence)
+    return bool(_TAKES_UP_A_PLEA.search(sentence.folded, 0, 200)) and bool(
+        set(subjects_named(sentence)).difference(mentioned(passage))
     )
 
 

@@ -72,3 +72,38 @@ def test_the_ruling_decides_the_only_issue():
 
 def test_a_decree_that_only_ends_the_case_has_no_issue():
     assert extract_by_rules(structure(invented_rulings.as_decree(), [0]), []).issues == []
+
+
+@pytest.mark.parametrize(
+    ("reasons", "title"),
+    [
+        (
+            "L'esenzione vale per l'abitazione principale, cioè la dimora abituale. Qui la dimora abituale manca.",
+            "Abitazione principale",
+        ),
+        (
+            "Il motivo è infondato: la delega del contratto fu sottoscritta dal socio ed è esente da vizi.",
+            "Merito della pretesa",
+        ),
+        (
+            f"Il motivo è infondato. {PADDING * 50} Seguono le sanzioni. Le sanzioni sono dovute.",
+            "Merito della pretesa",
+        ),
+    ],
+    ids=["a narrow subject", "words of another sense", "a subject named in passing"],
+)
+def test_a_ground_is_named_by_what_it_dwells_on(reasons, title):
+    assert [issue.title for issue in extract(f"{reasons} {PADDING}", "rigetta il ricorso")] == [title]
+
+
+@pytest.mark.parametrize(
+    "deciding",
+    ["L'eccezione non può essere condivisa.", "Nel caso di specie la notifica ha raggiunto il suo scopo."],
+)
+def test_one_ground_among_several_is_not_given_the_ruling_as_its_outcome(deciding):
+    first, _ = extract(
+        f"Quanto alla notifica, si discute della relata.\nb) {deciding} {PADDING}\n"
+        f"Quanto alle sanzioni, il motivo è fondato. {PADDING}",
+        "accoglie il ricorso",
+    )
+    assert (first.outcome, first.in_favour_of) == (deciding, "other")
