@@ -2,7 +2,7 @@
 
 HOME gets the reference judgments: the paper's with DeepSeek's issues, and the others with the rules'. The survey's
 questions are model-labelled, before any ranking was seen. A label is a judgment's file and an issue's title, and one
-whose issue the rules no longer make is left out. A third of each set was held out from tuning.
+whose issue the rules no longer make is left out. Only the part "tuned on" was used for tuning.
 """
 
 import json
@@ -34,9 +34,9 @@ def score_search(corpus):
 def score_survey(corpus):
     files = {row.name: Path(row.path).stem for row in corpus.store.query(_FILES)}
     stored = {(files[judgment.name], issue.title) for judgment in corpus for issue in judgment.issues}
-    for part, is_held_out in (("tuned on", False), ("held out", True)):
+    for part in ("tuned on", "held out", "blind"):
         counts, scores = Counter(), []
-        for row in (row for row in survey_questions() if row["held_out"] == is_held_out):
+        for row in (row for row in survey_questions() if row["part"] == part):
             wanted = set(map(tuple, row["issues"])) & stored
             found = {
                 (files[hit.judgment], hit.issue.title) for hit in corpus.survey_issues(row["question"], limit=1000)

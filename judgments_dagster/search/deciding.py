@@ -19,14 +19,15 @@ from judgments_dagster.search.recognition import Request, terms_of
 from judgments_dagster.search.segments import IN_BODY, IN_OUTCOME, IN_QUESTION, Array
 from judgments_dagster.search.words import asking_terms, terms_in
 
-_COUNT = 3 * IN_QUESTION + IN_OUTCOME + IN_BODY
+_COUNT = 4 * IN_QUESTION + IN_OUTCOME + IN_BODY
 _TAKEN_UP = (_COUNT / (_COUNT + 1)).astype("f4")  # by an issue's use of a term
 _RELIED_ON = 0.8  # the same for a source
 _ASKING, _NAME = 0.25, 1.3  # the weights of a question's mere wording, and of a name from the table of synonyms
-_RAREST = 0.005  # no word weighs more than one that this share of the issues has
+_RAREST = 0.01  # no word weighs more than one that this share of the issues has
 _MOST_WORDS = 8  # the heaviest; a long question goes into particulars that no other case shares
-_ENOUGH = 0.39  # the coverage of the closest issue, below which none decides the question
-_NEAR = 0.61  # of the closest issue's score
+_ENOUGH = 0.4  # the coverage of the closest issue, below which none decides the question
+_NEAR = 0.72  # of the mark, which lies halfway between the closest issue's score and a usual one
+_USUAL = 0.7  # so that the mark depends less on how close a match the corpus happens to hold
 _CLOSEST, _AS_CLOSE = 8, 0.85
 _LENT_TERMS, _LENT_WEIGHT = 25, 0.35
 
@@ -42,28 +43,35 @@ def deciding_issues(index: Index, request: Request) -> Matches:
     coverage = _coverage(index, request) * allowed
     if (most := coverage.max(initial=0)) < _ENOUGH:
         return Matches(numpy.zeros(0, "i8"), coverage[:0])
-    issues = numpy.flatnonzero(coverage >= _NEAR * (1 - _LENT_WEIGHT) * most)
+    issues = numpy.flatnonzero(coverage >= _least((1 - _LENT_WEIGHT) * most))
     covering = Matches(issues, coverage[issues])
     closest = best(index, covering.where(covering.scores >= _AS_CLOSE * most), _CLOSEST)
     scores = covering.scores * (1 - _LENT_WEIGHT + _LENT_WEIGHT * _likeness(index, closest)[issues])
-    return Matches(issues, scores).where(scores >= _NEAR * scores.max())
+    return Matches(issues, scores).where(scores >= _least(scores.max()))
+
+
+def _least(closest: float) -> float:
+    return min(closest, _NEAR * (closest + _USUAL) / 2)
+
+
+def _weight(index: Index, issues: float) -> float:
+    """By the share of the issues that have a term, so that it is the same in a corpus of any size."""
+    return rarity(index, max(issues, 2, _RAREST * index.count))
 
 
 def _coverage(index: Index, request: Request) -> Array:
     """A word that no issue has counts against them all."""
-
-    def weight(issues: int) -> float:
-        return rarity(index, max(issues, 2, _RAREST * index.count))
-
     found = index.find(word.term for word in request.words)
-    weighed = [(_emphasis(word) * weight(len(own.issues)), own) for word, own in zip(request.words, found, strict=True)]
+    weighed = [
+        (_emphasis(word) * _weight(index, len(own.issues)), own) for word, own in zip(request.words, found, strict=True)
+    ]
     coverage, total = numpy.zeros(index.size, "f4"), 0.0
     for share, own in sorted(weighed, key=lambda pair: -pair[0])[:_MOST_WORDS]:
         coverage[own.issues] += share * _TAKEN_UP[own.uses]
         total += share
     for source in request.recognised.sources:
         relying = index.with_any(terms_of(source))
-        share = weight(int(numpy.count_nonzero(relying))) / len(request.recognised.sources)
+        share = _weight(index, int(numpy.count_nonzero(relying))) / len(request.recognised.sources)
         coverage[relying] += share * _RELIED_ON
         total += share
     return coverage / total
@@ -85,7 +93,9 @@ def _likeness(index: Index, closest: Matches) -> Array:
         for term in counts.keys() - asking_terms():
             used[term] += counts[term] / (counts[term] + 2)
     shares = index.shares(list(used))
-    rarities = {term: rarity(index, share * index.count) for term, share in shares.items() if share * index.count > 1.5}
+    rarities = {
+        term: _weight(index, share * index.count) for term, share in shares.items() if share * index.count > 1.5
+    }
     lent = sorted(rarities, key=lambda term: (-used[term] * rarities[term], term))[:_LENT_TERMS]
     scores = word_scores(index, {term: used[term] * rarities[term] ** 2 for term in lent})
     own = scores[closest.issues].mean()

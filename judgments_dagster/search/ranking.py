@@ -11,7 +11,7 @@ from judgments_dagster.search.recognition import Request, terms_of
 from judgments_dagster.search.segments import IN_BODY, IN_OUTCOME, IN_QUESTION, Array
 from judgments_dagster.search.words import asking_terms
 
-_SATURATION = 2.5  # BM25's k1
+_SATURATION = 4.0  # BM25's k1
 _COUNT = 2.0 * IN_QUESTION + IN_OUTCOME + IN_BODY
 GAIN = (_COUNT / (_COUNT + _SATURATION)).astype("f4")  # by an issue's use of a term
 _AS_WRITTEN = 0.3  # the weight of a name's own words, beside that of all its synonyms

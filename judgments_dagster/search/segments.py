@@ -19,7 +19,7 @@ _AT_ONCE = 1024  # issues
 FIRST_POSITION = 0x8000
 # One byte says how an issue uses a term: how often in its question, whether in its outcome, and how much in its body.
 _QUESTION_SHIFT, _OUTCOME_SHIFT, _BODY_STEPS, _MOST_BODY = 6, 5, 5.0, 31
-_USUAL_BODY, _LENGTH_WEIGHT = 280, 0.75  # words, and BM25's b
+_USUAL_BODY, _LENGTH_WEIGHT = 280, 0.5  # words, and BM25's b
 _BYTES = numpy.arange(256)
 IN_QUESTION = _BYTES >> _QUESTION_SHIFT
 IN_OUTCOME = (_BYTES >> _OUTCOME_SHIFT) & 1

@@ -9,13 +9,20 @@ from judgments_dagster.text.typography import plain
 
 _DOT_IN_INITIALS = re.compile(r"\.(?<=\b[^\W\d]\.)(?=[^\W\d]\b)")  # T.A.R.S.U.
 _NUMBER_AND_ENDING = re.compile(r"(?<=[cg])h[ei]$|i?[aeio]$")
-_DERIVED = re.compile(r"(?<=\w{4})(?:ic)?(?:[ai]bil|[aei]r|[ae]nd|azion)?$")  # notific-are, deduc-ibile
+# notific-are, ammiss-ibile, produc-ono, induttiv-amente
+_DERIVED = re.compile(r"(?<=\w{4})(?:ic)?(?:[ai]bil|[aei]r|[ae]nd|azion|(?<!i)[ao]n|(?<=l)ment)?$")
 _REPEATED = re.compile(r"(.)\1+")
 _LONG_TERM, _LONGEST_WORD = 5, 40  # letters
 # Terms of art whose stems are those of everyday words: a "ritenuta" has nothing to do with "ritenere".
 _UNSTEMMED = re.compile(
-    r"(tari|tasi|aire|mora)|(ritenut|rendit|integrativ)[ae]|(giudicat|fond)[oi]|(legittimazion)[ei]"
+    r"""(tari|tasi|aire|mora|ader|procura) | (ritenut|rendit|integrativ|ricerc|rat|perdit)[ae]
+    | (giudicat|fond|ricav|prestit|mutu|registr|compens|motiv|contribut|cessionari|concessionari|funzionari)[oi]
+    | (legittimazion|comun|penal|liquidator|portier|operazion|azion|cartier)[eia]
+    | (import)a(?:zion|tor)[ei] | (deducibil|impugnabil|detraibil)(?:[ei]|ita) | (interessi) | (attivita)
+    | (vers)a(?:ment[oi]|t[oaie]|re) | (class)ament[oi]""",
+    re.VERBOSE,
 )
+_PRONOUN = re.compile(r"(?<=\w{3}[aei]r)(?:ne|l[oaie]|si)$")  # provar-ne
 _STOP_WORDS = frozenset(
     """a ad agli ai al all alla alle allo anche ancora avendo avere aveva avevano abbia abbiano c che chi ci cio cioe
     circa coi col come con cosi cui d da dagli dai dal dall dalla dalle dallo degli dei del dell della delle dello di
@@ -28,7 +35,7 @@ _STOP_WORDS = frozenset(
     meno""".split()  # noqa: SIM905
 )
 # The wording of a question, as against its subject. A survey hardly asks for these.
-_ASKING = """adeguato affermare ammettere applicare applicazione attivare attribuire bastare basare calcolare
+_ASKING = """adeguato affermare ammettere applicare applicazione attivare attribuire bastare basare
     caso chiedere comportare concreto condizione configurare conseguenza consentire considerare contribuente corretto
     corte costituire dare decidere determinare dimostrare dire diritto dopo dovuto effettuare effetto emettere entro
     esistere fare fine fiscale fondare giudice giurisprudenza giustificare illegittimo impedire indicare integrare
@@ -37,7 +44,9 @@ _ASKING = """adeguato affermare ammettere applicare applicazione attivare attrib
     prima proporre proposto qualche questione relativo rendere requisito richiedere richiesto ricorrente riguardare
     rilevare rispetto rispondere ritenere scontare sempre senso senza servire soggetto solo soltanto spettare
     succede sufficiente sussistere tema tenuto tramite tributario ufficio valere valido validita validamente verso via
-    mediante mezzo assenza ipotesi cosa vale chiesto spetta altro tempo modo art artt articolo comma"""
+    mediante mezzo assenza ipotesi cosa vale chiesto spetta altro tempo modo art artt articolo comma carenza difetto
+    vizio assoggettare avvenire contestare derivare eseguire far fatto formare fruire godere incidere natura operare
+    portare procedere reso riconoscere rientrare risultare seguito stesso svolgere travolgere usare utilizzare"""
 
 
 def _plain_letter(byte: int) -> str:
@@ -64,7 +73,8 @@ def term_of(word: str) -> str | None:
     if own := _UNSTEMMED.fullmatch(word):
         return f"{own[own.lastindex or 0]}_"
     # Snowball takes "artigiano" for a verb, and parts it from its plural. So it is given every word as a plural.
-    term = _DERIVED.sub("", stem(_NUMBER_AND_ENDING.sub("i", word)))
+    term = _DERIVED.sub("", stem(_NUMBER_AND_ENDING.sub("i", _PRONOUN.sub("e", word))))
+    term = f"{term[:-1]}t" if term.endswith("nz") and len(term) > _LONG_TERM else term  # inerenza, inerente
     # A doubled letter is the commonest slip, and tells only short words apart: casa, cassa.
     return single if len(single := _REPEATED.sub(r"\1", term)) >= _LONG_TERM else term
 

@@ -63,7 +63,10 @@ def test_experts_wordings_find_their_judgment(site, data):
 
 def test_the_network(filled, tmp_path):
     used = filled.corpus.source("Cass. 450/18")
-    assert [(r.part.year, r.issues, r.taxpayer_won, r.tax_authority_won) for r in used.by_year] == [(2023, 1, 0, 1), (2024, 1, 1, 0)]
+    assert [(r.part.year, r.issues, r.taxpayer_won, r.tax_authority_won) for r in used.by_year] == [
+        (2023, 1, 0, 0),
+        (2024, 1, 1, 0),
+    ]
     assert ("art. 109 d.P.R. 917/1986", 2) in [(row.label, row.issues) for row in used.cited_with]
     assert filled.json("network", "top", "--together")[0]["issues"] == 2
     assert filled.json("network", "source", "art. 109 TUIR")[1]["taxpayer_won_percent"] == 100

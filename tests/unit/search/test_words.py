@@ -17,6 +17,8 @@ def terms(text):
         ("T.A.R.S.U.", "Tarsu", "t.a.r.s.u"),
         ("cessare", "cessata", "cessazione"),
         ("termine", "terrmine", "ter\xadmine"),
+        ("inerenza", "inerente"),
+        ("provare", "provarne", "provano"),
         ("l'avviso", "dell’avviso", "avvisi"),
     ],
 )
@@ -27,7 +29,18 @@ def test_one_term(spellings):
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("casa", "cassa"), ("TASI", "tassa"), ("TARI", "tare"), ("portiere", "porta"), ("ritenuta", "ritenere")],
+    [
+        ("casa", "cassa"),
+        ("TASI", "tassa"),
+        ("TARI", "tare"),
+        ("portiere", "porta"),
+        ("ritenuta", "ritenere"),
+        ("deduce", "deducibile"),
+        ("ricavi", "ricerca"),
+        ("comune", "comunicazione"),
+        ("importo", "importazione"),
+        ("impugnato", "impugnabile"),
+    ],
 )
 def test_two_terms(one, other):
     assert terms(one) != terms(other)
