@@ -1,5 +1,6 @@
 """The `judgments` command. Each command imports what it needs when it runs, so that the light ones start fast."""
 
+import gc
 import io
 import os
 import sys
@@ -52,6 +53,7 @@ def main() -> None:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(50_000)  # imports and stages make many objects, and few cycles
     warnings.filterwarnings("ignore", module="dagster")
     try:
         application()()

@@ -1,5 +1,6 @@
 """Worker processes, for work that needs every core or that may crash."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -122,6 +123,7 @@ def in_order(
 def _start_worker(counts: Any) -> None:
     """Ctrl-C is the parent's to handle, and a worker must not outlive a killed parent."""
     _worker["counts"] = counts
+    gc.set_threshold(50_000)  # stages make many short-lived objects, and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def exit_with_parent() -> None:
