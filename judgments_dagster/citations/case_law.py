@@ -13,7 +13,7 @@ from judgments_dagster.citations.grammar import spellings
 from judgments_dagster.citations.model import EU_ORDER, Source
 from judgments_dagster.citations.numbering import MONTHS, full_year, plain_number, read_date
 from judgments_dagster.citations.provisions import MAX_MEMBERS, parse_provisions
-from judgments_dagster.citations.scan import COURT_WORDS
+from judgments_dagster.citations.scan import may_open_a_court
 from judgments_dagster.citations.tables import PLACE_NAMES, SOURCE_TYPES
 
 _MAX_FILLERS = 8
@@ -99,7 +99,7 @@ class _DecisionReader:
             self.section, self.is_order = None if phrase.citations else self.section, False
         # "Cass. trib." names no Tribunale.
         if (
-            word in COURT_WORDS
+            may_open_a_court(word, gap["next"])
             and not (phrase.court and _WORDS.get(word) == "civil")
             and (court := parse_court(text, at))
         ):

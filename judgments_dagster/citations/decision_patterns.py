@@ -3,8 +3,8 @@
 from judgments_dagster.citations.grammar import LETTER, WORD_END, fragment, rule, words
 from judgments_dagster.citations.numbering import DATE, MONTH_NAME, NUMBER_SIGN, ROMAN, VAGUE_DATE, YEAR
 
-# The punctuation before the next element, and its first word if it starts with one.
-GAP = rule(rf"""[\s,;:.()\[\]'"“”«»-]*+ (?= (?P<word> {LETTER}*+ ) )""")
+# The punctuation before the next element, its first word if it starts with one, and the letter after that word.
+GAP = rule(rf"""[\s,;:.()\[\]'"“”«»-]*+ (?= (?P<word> {LETTER}*+ ) \W{{0,8}}+ (?P<next> .? ) )""")
 DAY = rule(DATE)
 VAGUE_DAY = rule(VAGUE_DATE)
 # Numbers that belong to a citation, but do not identify it.

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 from judgments_dagster.citations.grammar import any_of, fragment, words
 
@@ -57,6 +58,7 @@ def pattern(expression: str) -> re.Pattern[str]:
     return re.compile(expression, re.ASCII)
 
 
+@lru_cache(maxsize=512)
 def full_year(written: str) -> int | None:
     """1992 from "1992", "92", "'92", "092" or "992"; None where the digits are no year."""
     digits = written.lstrip("'")

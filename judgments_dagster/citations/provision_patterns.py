@@ -124,6 +124,8 @@ UNNAMED_PARTS = rule(rf"""
         )
     ){{1,4}}
 """)
+# Only a short cut: most provisions end at one of these, which no part of one starts with.
+PLAINLY_AN_ACT = rule(r"[\s,]*+ (?:del(?:la)?\s)? (?: d[.lp] | decreto | legge | l\.\s?[n\d] | c\.[cp] | cod | cost )")
 CAPOVERSO = rule(r"[\s,]*+ (?: cpv\b\.? | capoverso )")
 OWN_COMMA = rule(rf"[\s,]*+ {_COMMA} [\s.]*+ \d")  # the 39 of "e 39, comma 2" is an article
 UNIT = rule(rf"\s?+ {words('unit')}")  # the 60 of "art. 21, 60 giorni" is no article

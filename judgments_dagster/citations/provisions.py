@@ -67,6 +67,8 @@ class _ProvisionReader:
 
     def read(self) -> list[Member]:
         while len(self.members) < MAX_MEMBERS:
+            if self.members and written.PLAINLY_AN_ACT.match(self.text, self.position):
+                break
             if self.members and (unnamed := written.UNNAMED_PARTS.match(self.text, self.position)):
                 self.position = unnamed.end()
             if not (self._read_keyword() or self._read_ordinal_first() or self._read_unnamed_comma()):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
 from judgments_dagster.citations.citation import Citation
@@ -30,7 +31,7 @@ def from_records(json_text: str | bytes) -> list[Citation]:
 
 
 def cited_record(source: Source, provision: Provision) -> Record:
-    record: Record = {"source": {name: value for name, value in source._asdict().items() if value is not None}}
+    record: Record = {"source": _given_parts(source).copy()}
     if provision:
         # A list, because PostgreSQL does not keep the order of an object's keys.
         record["provision"] = [{"level": level, "value": value} for level, value in provision]
@@ -43,6 +44,11 @@ def read_source(record: Mapping[str, Any]) -> Source:
 
 def read_provision(record: Iterable[Mapping[str, str]]) -> Provision:
     return tuple([(step["level"], step["value"]) for step in record])
+
+
+@lru_cache(maxsize=1024)
+def _given_parts(source: Source) -> Record:
+    return {name: value for name, value in source._asdict().items() if value is not None}
 
 
 def _to_record(citation: Citation) -> Record:

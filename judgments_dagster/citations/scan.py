@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from string import digits
 
@@ -42,14 +42,19 @@ def _openings() -> dict[str, dict[str, set[str]]]:
 
 # The kinds of phrase that each word can open, in the order in which to try them, and before which letters.
 OPENINGS = _openings()
-COURT_WORDS = {word for word, _ in _beginnings(_NAMES["decision"])}
+_COURTS = set(_beginnings(_NAMES["decision"]))
 # The beginnings of what is cited with no number: "codice civile", "articolo unico", "convenzione Italia-Francia".
 _CITED_BY_NAME = {*_beginnings(_NAMED), *((word, "") for word in OPENING_WORDS["provision"] | spellings("treaty"))}
 # A court with no decision cites nothing, but it is context.
-_WITHOUT_NUMBER = {*_CITED_BY_NAME, *_beginnings(_NAMES["decision"]), *((word, "") for word in spellings("section"))}
+_WITHOUT_NUMBER = {*_CITED_BY_NAME, *_COURTS, *((word, "") for word in spellings("section"))}
 _NEEDS_READING = rule(r"[\d-]")  # a number, or perhaps a broken word
 # It starts with the character before the word, because `re` skips ahead fast only to a set of characters.
 FIRST_WORD = rule(rf"[^a-zà-ù] ({any_of(OPENINGS)}) (?!{LETTER}|') (?= [^a-zà-ù\d]{{0,8}}+ ([a-z\d]?) )")
+
+
+@lru_cache(maxsize=1024)
+def may_open_a_court(word: str, letter: str) -> bool:
+    return (word, "") in _COURTS or (word, letter) in _COURTS
 
 
 def may_cite(text: str) -> bool:

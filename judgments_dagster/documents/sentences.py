@@ -22,7 +22,7 @@ _OPENER = (
 )
 # It opens with one class of characters, which lets the engine skip everything else.
 _END = re.compile(
-    rf"""[.!?;\n](?:
+    rf"""[.!?;\n](?![ ]?[a-z,])(?:
         (?<=[.!?])["”»)]*+\s++(?=[-–•"“«(]?\s?[A-ZÈÉ]|{_NUMBERED}|\d{{1,2}}[.)]\s)
       | (?<=[.;])[^\S\n]*+\n\s*+(?=[-–•]|(?:[a-z]|\d\d?)\)|che\s)  # the next item of a list, or of "ritenuto che"
       | (?<=[a-z]{{3}}[.])(?=[A-Z][a-z'’])  # "respinto.Le spese"

@@ -84,6 +84,8 @@ _TELLING = """[
     ground means charge according opinion in_the this now but claims claimed says used_to_say said to_say pleads pleaded
     heard ruled upheld verdict first
 ]"""
+# No cue starts with one of these, and it is quick to pass them over.
+_NEVER_FIRST = "comma the of oblique on in_the that which hence also would lower supreme breach said added means"
 _OPENING = 12  # words
 _OTHER_WORD = "-"
 _FIRST_SYMBOL = 0xC0  # past ASCII, so that none means anything in a pattern
@@ -108,8 +110,11 @@ class Wording:
         letters = f" {sentence} ".replace("e\u0300", "è").encode("latin-1", "replace").translate(_LETTERS)
         letters = letters.replace(b" e'", b" \xe8 ").replace(b"'", b" ").replace(b",", b" , ").replace(b" c t ", b" ct")
         self._symbols = "".join(map(_vocabulary()[1].get, letters.split(), repeat(_OTHER_WORD)))
-        found = _cues().finditer(self._symbols) if _compiled(_TELLING).search(self._symbols) else ()
-        self.cues = [Cue(act, cue.start()) for cue in found if (act := _PATTERNS[cast(int, cue.lastindex) - 1][0])]
+        self.cues: list[Cue] = []
+        if _compiled(_TELLING).search(self._symbols):
+            for cue in _cues().finditer(self._symbols):
+                if act := _PATTERNS[cast(int, cue.lastindex) - 1][0]:
+                    self.cues.append(Cue(act, cue.start()))
 
     def __len__(self) -> int:
         return len(self._symbols)
@@ -176,5 +181,4 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 def _cues() -> re.Pattern[str]:
     # An empty group at its end tells which pattern matched: `re` rules a branch out soonest by its first symbol.
     any_cue = "|".join(f"(?:{pattern})()" for _, pattern in _PATTERNS)
-    # No cue starts with one of the commonest words, and it is quick to pass them over.
-    return _compiled(f"(?![{_OTHER_WORD} comma the of oblique on in_the that which]) (?:{any_cue})")
+    return _compiled(f"(?![{_OTHER_WORD} {_NEVER_FIRST}]) (?:{any_cue})")
