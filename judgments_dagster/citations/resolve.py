@@ -5,7 +5,6 @@ from judgments_dagster.citations.case_law import Decisions
 from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.court_context import resolve_decisions
 from judgments_dagster.citations.legislation import Mention
-from judgments_dagster.citations.model import GENERIC_TYPES as GENERIC_TYPES
 from judgments_dagster.citations.normalise import Normal
 from judgments_dagster.citations.shared_names import settle_shared_names
 

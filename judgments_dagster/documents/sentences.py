@@ -24,7 +24,7 @@ _OPENER = (
 _END = re.compile(
     rf"""[.!?;\n](?![ ]?[a-z,])(?:
         (?<=[.!?])["”»)]*+\s++(?=[-–•"“«(]?\s?[A-ZÈÉ]|{_NUMBERED}|\d{{1,2}}[.)]\s)
-      | (?<=[.;])[^\S\n]*+\n\s*+(?=[-–•]|(?:[a-z]|\d\d?)\)|che\s)  # the next item of a list, or of "ritenuto che"
+      | (?<=[.;])[^\S\n]*+\n\s*+(?=[-–•]|(?:[a-z]\d?|\d\d?)\)|che\s)  # the next item of a list, or of "ritenuto che"
       | (?<=[a-z]{{3}}[.])(?=[A-Z][a-z'’])  # "respinto.Le spese"
       | (?<=\n)[^\S\n]*+(?=[A-ZÈ\d])(?={_OPENER}|{_NUMBERED})  # after a heading, which has no stop
     )""",

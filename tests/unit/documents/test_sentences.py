@@ -19,6 +19,7 @@ CASES = [
     "L'onere è dell'ufficio. (Cass. n. 1950/2007). |Nulla è dovuto.",
     "Ritenuto che l'atto è nullo;\n|che nulla è dovuto;\r\n|- che le spese seguono; e così sia.",
     "Va respinto.|Le spese seguono.",
+    "La tesi è fondata.\n|b6) Con il sesto motivo si deduce altro.",
 ]
 
 
