@@ -19,7 +19,7 @@ PAUSE = "select round(extract(epoch from due_at - held_at)) from held_work"
 
 @pytest.fixture
 def operator(site, provider, monkeypatch):
-    monkeypatch.setattr(client, "_wait", lambda _: 0)
+    monkeypatch.setattr(client, "_wait", lambda *_: 0)
     with open_instance(site.settings(), site.store) as instance:
         instance.optimize_for_webserver(0, 3600, 10)
         yield Operator(site, provider, instance, monkeypatch, seed=0)
