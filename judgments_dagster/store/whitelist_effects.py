@@ -13,12 +13,11 @@ _AFFECTED = """select extraction_id, judgment_id from principle_claims
 _REWORD = """with settled as (
         update principle_claims c set bearing = :unlisted from filtered_citations f
         where c.claim = any(cast(:claims as text[])) and f.extraction_id = c.extraction_id
-            and cast(f.verdicts as jsonb)
-                @> jsonb_build_array(jsonb_build_object('text', c.claim, 'reason', cast(:old as text)))
+            and (c.claim, cast(:old as text)) in (select * from json_to_recordset(f.verdicts) v(text text, reason text))
         returning c.extraction_id, c.claim
     )
     update filtered_citations f set verdicts = (
-        select jsonb_agg(case when v ->> 'reason' = :old and v ->> 'text' = any(s.claims)
+        select json_agg(case when v ->> 'reason' = :old and v ->> 'text' = any(s.claims)
             then v || jsonb_build_object('reason', cast(:new as text)) else v end order by place)
         from jsonb_array_elements(cast(f.verdicts as jsonb)) with ordinality verdicts(v, place)
     )

@@ -72,3 +72,15 @@ def test_a_whitelist_edit_gives_what_a_fresh_filter_would(site, files, tmp_path)
         computed, edited = filter_with(*names)
         site.store.query("update filtered_citations set version = 'older'")
         assert (computed, edited) == (read, filter_with(*names)[1])
+
+
+def test_a_sketch_outlasts_a_change_in_the_issues(site, files, tmp_path):
+    site.run(files[0], imports=dict([files]))
+    site.store.query("update search_index set sketch = 'kept'")
+    site.options["whitelist"] = whitelist = tmp_path / "list.json"
+    whitelist.write_text("[]")
+    assert site.run(stages=("filtered_citations", "search_index")).reports["search_index"].computed == 1
+    assert site.rows("select sketch from search_index") == [(b"kept",)]
+    site.store.query("update search_index set version = 'older'")
+    site.run(stages=("search_index",))
+    assert site.rows("select sketch from search_index") != [(b"kept",)]
