@@ -2,6 +2,7 @@
 
 HOME is a store of any size that benchmarks.scale left. It is multiplied once, in SQL, without the files and replies.
 For `search` alone, the copies also go without texts and verdicts, and then the other two parts cannot use that store.
+With `as-it-is` among the parts, the store is not multiplied.
 """
 
 import json
@@ -154,7 +155,7 @@ if __name__ == "__main__":
     home, parts = Path(sys.argv[1]).absolute(), sys.argv[2:] or ["search", "whitelist", "parser"]
     with Corpus.open(home) as corpus:
         store = corpus.store
-        if not store.query(f"select 1 from judgments where id > {STEP} limit 1"):
+        if "as-it-is" not in parts and not store.query(f"select 1 from judgments where id > {STEP} limit 1"):
             multiply(store, thin=parts == ["search"])
         sizes = store.query("select (select count(*) from judgments), (select sum(issues) from search_segments)")[0]
         print("{:,} judgments, {:,} issues".format(*sizes), flush=True)

@@ -45,6 +45,7 @@ _COSTS = re.compile(
 _DISPOSES = re.compile(r"accogli|rigett|resping|dichiar|conferm|annull|riform|rinvi|estin|cassa\b")
 _NUMBERING = re.compile(r"^[-–(\s]*(?:\d{1,2}(?:\.\d{1,2}){0,3}[a-z]?|[a-z]\d?(?=\)))[-–.)\s]+(?=[A-ZÈ])|^[-–•]+\s*")
 _WORD = re.compile(r"[a-z]{5,}")
+_LONGEST_PREFACE = 4  # sentences; more that name no subject are the merits
 _SHORTEST_GROUND = 150  # characters; "Il ricorso è infondato." only announces what follows
 _LONG, _OPENING = 400, 100  # a long sentence is on the costs only if it opens with them
 _REASONING, _QUOTE = 1500, 450
@@ -121,6 +122,7 @@ def _grounds(
         len(grounds) > 1
         and next(iter(grounds)) is MERITS
         and not any("merito" in s.folded[:40] for s in grounds[MERITS])
+        and len(grounds[MERITS]) <= _LONGEST_PREFACE
     ):
         preface = grounds.pop(MERITS)
         next(iter(grounds.values()))[:0] = preface
@@ -135,8 +137,13 @@ def _grounds(
     return list(named.items())
 
 
+def _announces(sentence: Sentence) -> bool:
+    return len(sentence.folded) <= _SHORTEST_GROUND // 2 or bool(_NEW_GROUND.match(sentence.folded))
+
+
 def _opens_ground(sentence: Sentence, passage: list[Sentence]) -> bool:
-    if passage[-1].end - passage[0].start <= _SHORTEST_GROUND:
+    is_short = passage[-1].end - passage[0].start <= _SHORTEST_GROUND
+    if is_short and (_announces(passage[0]) or not _NEW_GROUND.match(sentence.folded)):
         return False
     if _CONCLUDES.search(sentence.folded, 0, 40):
         return False

@@ -37,6 +37,7 @@ def test_the_rules_split_the_reasons_and_only_quote(site, examples):
         "Deducibilità dei costi",
         "Sanzioni",
     ]
+    assert len(extractions["Sentenza_Z01_90005_2022"].issues) == 2  # the merits are no preface to a minor point
     for name, extraction in extractions.items():
         assert extraction.extractor == "rules"
         for issue in extraction.issues:
