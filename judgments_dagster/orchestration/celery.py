@@ -2,13 +2,14 @@
 
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 from typing import Any
 
 from dagster import DagsterInstance, DagsterRunStatus
 from dagster._grpc.types import ExecuteRunArgs
 from dagster._record import copy
-from dagster._serdes import unpack_value
+from dagster._serdes import serialize_value, unpack_value
 from dagster_celery.launcher import CeleryRunLauncher
 
 _POLL_SECONDS = 1
@@ -38,9 +39,13 @@ def execute_run(execute_job_args_packed: Any) -> int:
 
         if is_canceled():
             return 0
-        with subprocess.Popen(arguments.get_command_args()) as process:
+        # Dagster's own command line expects `dagster` on the PATH.
+        command = [sys.executable, "-m", "dagster", "api", "execute_run", serialize_value(arguments)]
+        with subprocess.Popen(command) as process:
             while process.poll() is None and not is_canceled():
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(_POLL_SECONDS)
             process.send_signal(signal.SIGINT)
+        if (run := instance.get_run_by_id(arguments.run_id)) and run.status == DagsterRunStatus.STARTING:
+            instance.report_run_failed(run, f"The worker's process ended with status {process.returncode} at its start")
         return process.returncode

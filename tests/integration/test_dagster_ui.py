@@ -1,6 +1,7 @@
 """An operator's day in a real UI and browser. The tests share one UI, and each has courts of its own."""
 
 import json
+import os
 import shutil
 import subprocess
 import urllib.error
@@ -236,11 +237,12 @@ def test_an_upload_goes_on_once_the_whitelist_is_mended(dagster, page, provider,
     dagster.wait_to_agree()
 
 
-def test_celery_runs_are_retried_when_killed_and_stop_when_terminated(site, other_site, write_judgments):
+def test_celery_runs_are_retried_when_killed_and_stop_when_terminated(site, other_site, write_judgments, monkeypatch):
     port = free_port()
     places = (("V10", 2021), ("V10", 2022), ("U24", 2024))
     folders = [write_judgments(20, portal.LONG, court, year) for court, year in places]
     redis = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    monkeypatch.setenv("PATH", os.defpath)  # as with `.venv/bin/judgments worker`
     with ExitStack() as stack:
         provider = stack.enter_context(Provider().serving())
         other_site.use(provider)
