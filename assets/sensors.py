@@ -16,15 +16,15 @@ from dagster import (
 )
 
 from judgments_dagster.errors import JudgmentsError
-from judgments_dagster.orchestration.names import SELECTION_TAG
+from judgments_dagster.orchestration.names import SELECTION_TAG, TAKEN_TAG
 from judgments_dagster.runtime.workers import batched
-from judgments_dagster.settings import load_settings
+from judgments_dagster.settings import Settings, load_settings
 from judgments_dagster.stages.holding import hindrance
 from judgments_dagster.stages.standing import whitelist_fault
-from judgments_dagster.store.database import open_store
+from judgments_dagster.store.database import Store, open_store
 from judgments_dagster.store.held_work import held, let_go, note_attempt
 from judgments_dagster.store.inbox import scan_inbox
-from judgments_dagster.store.live_runs import is_present
+from judgments_dagster.store.live_runs import is_present, worker_of
 from judgments_dagster.store.scope import Scope, select_paths
 from judgments_dagster.store.whitelist_effects import has_claims_of_another_whitelist
 from judgments_dagster.verification import load_whitelist
@@ -32,6 +32,7 @@ from judgments_dagster.verification import load_whitelist
 _FILES_A_RUN = 10_000
 _AHEAD_OF_BACKFILLS = {"dagster/priority": "1"}
 _START_UP_SECONDS = 30  # before which a run may not have reached the store yet
+_LONGEST_START = 180  # seconds, as in Dagster's own monitoring
 
 
 @sensor(job_name="process_files", minimum_interval_seconds=5, default_status=DefaultSensorStatus.RUNNING)
@@ -97,7 +98,7 @@ def _was_canceled(record: RunRecord, since: float) -> bool:
 @sensor(minimum_interval_seconds=10, default_status=DefaultSensorStatus.RUNNING)
 def dead_runs(context: SensorEvaluationContext) -> None:
     """Marks as failed the runs whose process is gone, which Dagster then retries."""
-    running = RunsFilter(statuses=[DagsterRunStatus.STARTED, DagsterRunStatus.CANCELING])
+    running = RunsFilter(statuses=[DagsterRunStatus.STARTING, DagsterRunStatus.STARTED, DagsterRunStatus.CANCELING])
     records = [
         r
         for r in context.instance.get_run_records(running)
@@ -107,14 +108,23 @@ def dead_runs(context: SensorEvaluationContext) -> None:
     suspects = set((context.cursor or "").split())
     absent = []
     if records:
-        with open_store(load_settings()) as store:
-            absent = [record.dagster_run for record in records if not is_present(store, record.dagster_run.run_id)]
+        with open_store(settings := load_settings()) as store:
+            absent = [record.dagster_run for record in records if _is_gone(record, store, settings)]
     for run in absent:
         if run.run_id in suspects and run.status == DagsterRunStatus.CANCELING:
             context.instance.report_run_canceled(run, "The run's process is gone.")
         elif run.run_id in suspects:
             context.instance.report_run_failed(run, "The run's process is gone.")
     context.update_cursor(" ".join(run.run_id for run in absent))
+
+
+def _is_gone(record: RunRecord, store: Store, settings: Settings) -> bool:
+    run = record.dagster_run
+    if run.status != DagsterRunStatus.STARTING:
+        return not is_present(store, run.run_id)
+    if settings.celery_broker:  # it may wait long for a worker
+        return run.tags.get(TAKEN_TAG) == run.run_id and not is_present(store, worker_of(run.run_id))
+    return record.update_timestamp.timestamp() < time.time() - _LONGEST_START
 
 
 SENSORS = [uploads, whitelist_changes, held_work, dead_runs]

@@ -12,6 +12,11 @@ from dagster._record import copy
 from dagster._serdes import serialize_value, unpack_value
 from dagster_celery.launcher import CeleryRunLauncher
 
+from judgments_dagster.orchestration.names import TAKEN_TAG
+from judgments_dagster.settings import load_settings
+from judgments_dagster.store.database import open_store
+from judgments_dagster.store.live_runs import present, worker_of
+
 _POLL_SECONDS = 1
 
 
@@ -31,7 +36,11 @@ def execute_run(execute_job_args_packed: Any) -> int:
     # The UI's instance names folders of the UI's machine.
     arguments = copy(unpack_value(execute_job_args_packed, ExecuteRunArgs), instance_ref=None)
     canceled = (DagsterRunStatus.CANCELING, DagsterRunStatus.CANCELED)
-    with DagsterInstance.get() as instance:
+    with (
+        DagsterInstance.get() as instance,
+        open_store(load_settings()) as store,
+        present(store, worker_of(arguments.run_id)),
+    ):
 
         def is_canceled() -> bool:
             run = instance.get_run_by_id(arguments.run_id)
@@ -39,6 +48,7 @@ def execute_run(execute_job_args_packed: Any) -> int:
 
         if is_canceled():
             return 0
+        instance.add_run_tags(arguments.run_id, {TAKEN_TAG: arguments.run_id})
         # Dagster's own command line expects `dagster` on the PATH.
         command = [sys.executable, "-m", "dagster", "api", "execute_run", serialize_value(arguments)]
         with subprocess.Popen(command) as process:

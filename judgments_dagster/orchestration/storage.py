@@ -2,16 +2,28 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from itertools import groupby
+from datetime import datetime
+from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, Any, Self
 
-from dagster import AssetKey, DagsterEventType, DagsterRun, EventLogEntry, PartitionsDefinition, RunsFilter
+from dagster import (
+    AssetKey,
+    DagsterEvent,
+    DagsterEventType,
+    DagsterRun,
+    DagsterRunStatus,
+    EventLogEntry,
+    PartitionsDefinition,
+    RunsFilter,
+)
 from dagster._core.execution.backfill import BulkActionStatus, PartitionBackfill
+from dagster._core.execution.retries import auto_reexecution_should_retry_run
 from dagster._core.loader import LoadingContext
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 from dagster._core.scheduler.instigation import InstigatorTick
 from dagster._core.storage.event_log.schema import SqlEventLogStorageTable
 from dagster._core.storage.partition_status_cache import AssetStatusCacheValue
+from dagster._core.storage.tags import WILL_RETRY_TAG
 from dagster._serdes import ConfigurableClassData
 from dagster_postgres import PostgresEventLogStorage, PostgresRunStorage, PostgresScheduleStorage
 from dagster_postgres.utils import pg_url_from_config
@@ -57,6 +69,15 @@ class EventLog(_OwnClass, PostgresEventLogStorage):
         failures = self.get_logs_for_run(run_id, of_type=DagsterEventType.STEP_FAILURE)
         unfinished = super().get_asset_keys_for_run(run_id, DagsterEventType.ASSET_OBSERVATION)
         return keys - unfinished - {AssetKey(event.step_key) for event in failures if event.step_key}
+
+    def get_logs_for_all_runs_by_log_id(self, *args: Any, **options: Any) -> Mapping[int, EventLogEntry]:
+        """The retry daemon reads a failure once, and would pass over one that its run does not show yet."""
+        events = super().get_logs_for_all_runs_by_log_id(*args, **options)
+        if not events:
+            return events
+        runs = self._instance.get_runs(RunsFilter(run_ids=list({event.run_id for event in events.values()})))
+        ending = {run.run_id for run in runs if not run.is_finished}
+        return dict(takewhile(lambda item: item[1].run_id not in ending, events.items()))
 
     def get_asset_tags_to_index(self, tag_keys: set[str]) -> set[str]:
         return super().get_asset_tags_to_index(tag_keys) | (tag_keys & {STATE_TAG})
@@ -120,6 +141,16 @@ class Runs(_OwnClass, PostgresRunStorage):
             super().add_run(dagster_run.with_job_origin(RemoteJobOrigin(repository, dagster_run.job_name)))
             return dagster_run
         return super().add_run(dagster_run)
+
+    def handle_run_event(self, run_id: str, event: DagsterEvent, update_timestamp: datetime | None = None) -> None:
+        """Says that a run will be retried before it says that it failed, or its backfill could end in between."""
+        if event.is_run_failure and (run := self._get_run_by_id(run_id)):
+            failed, data = run.with_status(DagsterRunStatus.FAILURE), event.event_specific_data
+            will_retry = auto_reexecution_should_retry_run(
+                self._instance, failed, getattr(data, "failure_reason", None)
+            )
+            self.add_run_tags(run_id, {WILL_RETRY_TAG: str(will_retry).lower()})
+        super().handle_run_event(run_id, event, update_timestamp)
 
     def add_backfill(self, partition_backfill: PartitionBackfill) -> None:
         """Re-executing a job's backfill from its failure crashes. Stages skip what is done, so it can start over."""

@@ -22,5 +22,10 @@ def present(store: Store, run_id: str) -> Iterator[None]:
             connection.invalidate()
 
 
+def worker_of(run_id: str) -> str:
+    """The name under which a worker is present while it starts a run."""
+    return f"worker of {run_id}"
+
+
 def is_present(store: Store, run_id: str) -> bool:
     return not store.query("select pg_try_advisory_xact_lock(hashtextextended(:run, 0))", run=run_id)[0][0]
