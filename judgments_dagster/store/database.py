@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -16,6 +17,11 @@ Row = sqlalchemy.Row[*tuple[Any, ...]]
 SCHEMA = "judgments"
 _MIGRATIONS = files("judgments_dagster.sql")
 MIGRATION_LOCK = 7_246_001
+
+# For a connection that looks up a few rows again and again. It keeps its plans, and one that was made while a table
+# was small would go on scanning it. A bitmap scan would go on visiting dead rows.
+BY_INDEX = "set enable_seqscan = off; set enable_bitmapscan = off; set jit = off"
+_statement = lru_cache(maxsize=256)(text)
 
 
 class Store:
@@ -38,7 +44,7 @@ class Store:
 
 
 def run(connection: Connection, sql: str, **parameters: Any) -> Sequence[Row]:
-    result = connection.execute(text(sql), parameters)
+    result = connection.execute(_statement(sql), parameters)
     return result.all() if result.returns_rows else []
 
 
