@@ -7,7 +7,7 @@ from judgments_dagster.privacy import find_masker
 from judgments_dagster.stages.raw_pdfs import RawPdfs
 from judgments_dagster.stages.run import Run
 from judgments_dagster.stages.stage import Stage
-from judgments_dagster.store.rows import Result, Table, Work
+from judgments_dagster.store.rows import TEXT, Result, Table, Work
 
 _PATH = {"path": "(select path from documents where judgment_id = j.id and is_current)"}
 
@@ -15,12 +15,14 @@ _PATH = {"path": "(select path from documents where judgment_id = j.id and is_cu
 class ExtractedText(Stage):
     """Each judgment's sections, who won, and what it did to the decisions that it reviews."""
 
-    table = Table("extracted_text", (RawPdfs.table,), reads=_PATH, children={"appeals": {}})
+    table = Table(
+        "extracted_text", (RawPdfs.table,), reads=TEXT | _PATH | {"raw_pdfs": "null"}, children={"appeals": {}}
+    )
     group = "documents"
     contents = "Where each section starts, what the judgment says of its own case, and what to mask."
 
     def compute(self, run: Run, work: Work) -> Result:
-        judgment = structure(**from_json(work.data["raw_pdfs"]), identity=work.identity, file_name=work.data["path"])
+        judgment = structure(*_text_of(work), identity=work.identity, file_name=work.data["path"])
         # With the text's digest, so that the stages that read the text follow it through this row.
         data = {"text": work.inputs, **judgment.facts(), "masker": find_masker(judgment.text).record}
         done = {"result": judgment.result, "in_part": judgment.in_part}
@@ -30,4 +32,8 @@ class ExtractedText(Stage):
 
 def judgment_of(work: Work) -> Judgment:
     """For a table that follows this one and reads `TEXT`."""
-    return Judgment.from_facts(**from_json(work.data["raw_pdfs"]), facts=from_json(work.data["extracted_text"]))
+    return Judgment.from_facts(*_text_of(work), facts=from_json(work.data["extracted_text"]))
+
+
+def _text_of(work: Work) -> tuple[str, list[int]]:
+    return work.data.get("text", ""), from_json(work.data["page_starts"])

@@ -28,5 +28,5 @@ def text_masker(work: Work, *, masked: bool = True) -> Masker:
     """For the text itself, in a table that follows `extracted_text` and reads `TEXT`."""
     record = from_json(work.data["extracted_text"]).get("masker")
     if record is None:
-        return find_masker(from_json(work.data["raw_pdfs"])["text"], masked=masked)
+        return find_masker(work.data["text"], masked=masked)
     return Masker(record, is_on=masked)

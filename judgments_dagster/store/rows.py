@@ -15,7 +15,10 @@ from judgments_dagster.store.scope import Scope
 
 Record = dict[str, Any]
 # For `reads`: the judgment's text, whose changes arrive through `extracted_text`.
-TEXT = {"raw_pdfs": "(select data from raw_pdfs where judgment_id = j.id)"}
+TEXT = {
+    "text": "(select text from documents where judgment_id = j.id and is_current)",
+    "page_starts": "(select to_json(page_starts) from documents where judgment_id = j.id and is_current)",
+}
 # For `reads`: an extraction's issues as the filter left them.
 FILTERED_ISSUES = {"issues": "(select json_agg(data order by place) from filtered_issues where extraction_id = e.id)"}
 
@@ -31,7 +34,7 @@ class Work(NamedTuple):
     extraction_id: int | None
     inputs: str
     earlier_version: str | None  # of the row that it replaces, if that had the same inputs
-    data: dict[str, str]  # JSON by source, left as text until it is needed
+    data: dict[str, str]  # by source, and as text: JSON is parsed only when it is needed
 
 
 class Result(NamedTuple):
