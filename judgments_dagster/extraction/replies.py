@@ -13,6 +13,8 @@ _SHORTEST_EXAMPLE = 80  # characters; a shorter text may be in the prompt by cha
 
 
 def _tidy(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(UNPRINTABLE.sub(" ", text).split())
 
 

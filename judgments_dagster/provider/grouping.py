@@ -22,7 +22,7 @@ class Grouped(Generic[Item, Result]):
         self._waiting.append((item, future))
         if not self._server or self._server.done():
             self._server = asyncio.create_task(self._serve_all())
-        return await asyncio.shield(future)
+        return await future
 
     async def drain(self) -> None:
         if self._server:
@@ -37,7 +37,9 @@ class Grouped(Generic[Item, Result]):
                 )
             except Exception as error:
                 for _, future in group:
-                    future.set_exception(error)
+                    if not future.cancelled():
+                        future.set_exception(error)
             else:
                 for (_, future), result in zip(group, results, strict=True):
-                    future.set_result(result)
+                    if not future.cancelled():
+                        future.set_result(result)

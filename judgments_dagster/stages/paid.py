@@ -8,6 +8,8 @@ from contextlib import closing
 from functools import partial
 from typing import Any, ClassVar, Protocol, TypeVar
 
+import uvloop
+
 from judgments_dagster.errors import RunStopped
 from judgments_dagster.extraction.form import is_well_formed
 from judgments_dagster.extraction.model import ModelExtractor
@@ -113,7 +115,7 @@ class _Session:
         self.client.stopped = run.stopped
         # Enough judgments to keep every slot busy, and no more, so that those begun are finished first.
         self._begun = asyncio.Semaphore(run.settings.concurrency * 5 // 4 + 1)
-        self._loop = asyncio.new_event_loop()
+        self._loop = uvloop.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
