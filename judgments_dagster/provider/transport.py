@@ -24,6 +24,7 @@ class Transport:
         assert endpoint.base_url
         address = urlsplit(endpoint.base_url)
         self._options: openai.RequestOptions = {
+            "idempotency_key": "unsent",  # which spares the client drawing one
             "params": dict(parse_qsl(address.query)),
             "headers": {endpoint.key_header: endpoint.api_key} if endpoint.key_header and endpoint.api_key else {},
         }

@@ -16,7 +16,7 @@ from judgments_dagster.documents.sides import SIDES
 from judgments_dagster.search.catalogue import CARD, join_catalogues
 from judgments_dagster.search.packing import driver_cursor, pack_queue, read_catalogue
 from judgments_dagster.search.segments import FIRST_POSITION, Array
-from judgments_dagster.store.database import Row, Store, run
+from judgments_dagster.store.database import Row, Store, run, sql_array
 from judgments_dagster.store.filters import OF_SUBJECT, Filters
 
 _MUST_PACK = """select 1 from search_queue where has_table_privilege('search_queue', 'delete')
@@ -134,7 +134,7 @@ class Index:
 
     def packed(self, sql: str, numbers: Array) -> bytes:
         """The one value of a query that takes an array."""
-        ((value,),) = driver_cursor(self.connection).execute(sql, [as_sql_array(numbers)], prepare=False)
+        ((value,),) = driver_cursor(self.connection).execute(sql, [sql_array(numbers.tolist())], prepare=False)
         return value or b""
 
     def keys(self, issues: Array) -> list[str]:
@@ -154,11 +154,6 @@ class Index:
         issues = numpy.repeat([self._starts[row[1]] for row in rows], [len(row[2]) // 2 for row in rows])
         issues += numpy.frombuffer(b"".join(row[2] for row in rows), "<u2")
         return issues
-
-
-def as_sql_array(numbers: Array) -> str:
-    """As text, which the driver sends several times quicker than a list."""
-    return "{" + ",".join(map(str, numbers.tolist())) + "}"
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from judgments_dagster.store.database import Row, Store, run
 
 _LOCK = 7_246_021
 _TAKEN_AT_ONCE = 200  # extractions
+_A_SEGMENTS_WORTH = 3000  # extractions, which mostly have two or three issues
 _MOST_DEAD = 0.2  # of a segment's issues, before it is written again without them
 _MOST_CHARACTERS = 40_000_000  # in one round
 _IS_WORTH_RELEASING = """select has_table_privilege('search_queue', 'truncate')
@@ -46,6 +47,12 @@ def pack_queue(store: Store) -> None:
             is_full = pack_round(connection)
     with suppress(OperationalError), store.engine.begin() as connection:  # another run is writing to it
         release_queue(connection)
+
+
+def pack_if_worth_a_segment(store: Store) -> None:
+    with store.engine.begin() as connection:
+        if run(connection, "select max(id) - min(id) > :most from search_queue", most=_A_SEGMENTS_WORTH)[0][0]:
+            pack_round(connection)
 
 
 def pack_round(connection: Connection) -> bool:

@@ -7,8 +7,9 @@ import numpy
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.search.answers import EVERY_ISSUE, GROUPS, Authority, Part, Tally
 from judgments_dagster.search.entries import source_term
-from judgments_dagster.search.index import Index, as_sql_array
+from judgments_dagster.search.index import Index
 from judgments_dagster.search.segments import Array
+from judgments_dagster.store.database import sql_array
 
 _SAMPLE = 15_000  # issues
 _EDGES = """citation_edges join unnest(cast(:extractions as bigint[]), cast(:keys as int[])) own(extraction_id, key)
@@ -63,8 +64,8 @@ def sources_among(index: Index, issues: Array) -> list[str]:
     keys, numbers = numpy.unique(index.cards["key"][issues], return_inverse=True)
     rows = index.query(
         f"select source from {_EDGES} group by 1 order by count(*) desc, 1 limit 2000",
-        extractions=as_sql_array(index.cards["extraction"][issues]),
-        keys=as_sql_array(numbers),
+        extractions=sql_array(index.cards["extraction"][issues].tolist()),
+        keys=sql_array(numbers.tolist()),
         names=[index.names[key] for key in keys.tolist()],
     )
     return [row.source for row in rows]

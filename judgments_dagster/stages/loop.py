@@ -86,9 +86,12 @@ def _compute_in_workers(stage: "Stage", run: Run, ids: list[int], workers: int) 
     shares = [[id_ for block in blocks[worker::workers] for id_ in block] for worker in range(workers)]
     shared = (stage, run.store.url, run.settings.model_copy(update=own), options, run.whitelist)
     crew = run.shared("team", lambda: run.resources.enter_context(team(min(CORES, _MOST_WORKERS))))
-    for reports, stopped, setbacks in crew.run(
-        _compute_share, [(*shared, share) for share in shares], lambda done: run.progress(stage.name, done, len(ids))
-    ):
+
+    def meanwhile(done: int) -> None:
+        run.progress(stage.name, done, len(ids))
+        stage.keep_up(run)
+
+    for reports, stopped, setbacks in crew.run(_compute_share, [(*shared, share) for share in shares], meanwhile):
         run.stopped = run.stopped or stopped
         run.setbacks |= setbacks
         for name, report in reports.items():

@@ -71,6 +71,8 @@ class Run:
     stopped: RunStopped | None = None
     # The judgments that failed through a fault that may pass, such as an outage.
     setbacks: set[int] = field(default_factory=set)
+    # By stage, what it found to do when it looked at the whole store.
+    found_outdated: dict[str, list[int]] = field(default_factory=dict)
     reports: dict[str, Report] = field(default_factory=lambda: defaultdict(Report))
 
     def __post_init__(self) -> None:

@@ -3,7 +3,7 @@
 from judgments_dagster.documents.likeness import METHOD, sketch_of
 from judgments_dagster.runtime.digest import digest
 from judgments_dagster.search.entries import REASONS, entry_of
-from judgments_dagster.search.packing import pack_queue
+from judgments_dagster.search.packing import pack_if_worth_a_segment, pack_queue
 from judgments_dagster.stages.extracted_text import ExtractedText
 from judgments_dagster.stages.filtered_citations import FilteredCitations, filtered_issues_of
 from judgments_dagster.stages.run import Run
@@ -50,6 +50,9 @@ class SearchIndex(Stage):
 
     def prepare(self, run: Run, scope: Scope) -> None:
         pack_queue(run.store)  # what a run that was stopped has left
+
+    def keep_up(self, run: Run) -> None:
+        pack_if_worth_a_segment(run.store)
 
     def finish(self, run: Run) -> None:
         pack_queue(run.store)

@@ -46,6 +46,9 @@ class Stage:
     def prepare(self, run: Run, scope: Scope) -> None:
         """Notes in the store what has changed outside it."""
 
+    def keep_up(self, run: Run) -> None:
+        """Called in the run's own process again and again, while workers compute rows."""
+
     def finish(self, run: Run) -> None:
         """Follows a run that computed rows."""
 
@@ -71,4 +74,7 @@ class Stage:
         return self.outdated(run, scope)
 
     def materialize(self, run: Run, scope: Scope) -> None:
-        loop.compute_rows(self, run, self.outdated(run, scope))
+        ids = self.outdated(run, scope)
+        if scope.is_whole_store and not self.is_paid:
+            run.found_outdated[self.name] = ids
+        loop.compute_rows(self, run, ids)

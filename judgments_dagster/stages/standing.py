@@ -97,11 +97,12 @@ def survey(
 ) -> Standing:
     """By the settings alone, whatever the run's options. `known` has the pending judgments of some stages."""
     plain = run.plain()
-    pending = {
-        name: known[name] if name in known else array("q", _pending(plain, name, Scope(partitions)))
-        for name in STAGES
-        if name in stages
-    }
+
+    def look_at(stage: str) -> Sequence[int]:
+        # A look at a large store takes a second, so it is not made twice in one step.
+        return array("q", _pending(plain, stage, Scope(partitions, only=run.found_outdated.get(stage))))
+
+    pending = {name: known[name] if name in known else look_at(name) for name in STAGES if name in stages}
     return Standing(count_groups(run.store, partitions, pending, asked), pending)
 
 

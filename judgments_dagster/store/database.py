@@ -1,6 +1,6 @@
 """Opens the store, on the user's PostgreSQL or the embedded one, and brings its schema up to date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from importlib.resources import files
@@ -46,6 +46,11 @@ class Store:
 def run(connection: Connection, sql: str, **parameters: Any) -> Sequence[Row]:
     result = connection.execute(_statement(sql), parameters)
     return result.all() if result.returns_rows else []
+
+
+def sql_array(values: Iterable[object]) -> str:
+    """Of numbers or plain words. The driver takes ten times as long over a long list."""
+    return "{" + ",".join(map(str, values)) + "}"
 
 
 @contextmanager

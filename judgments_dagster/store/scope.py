@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from judgments_dagster.store.database import Store
+from judgments_dagster.store.database import Store, sql_array
 
 
 class Scope(NamedTuple):
@@ -33,8 +33,12 @@ class Scope(NamedTuple):
         return " and ".join(conditions)
 
     @property
+    def is_whole_store(self) -> bool:
+        return self._replace(up_to=None) == Scope()
+
+    @property
     def parameters(self) -> dict[str, Any]:
-        return self._asdict()
+        return self._asdict() | {"only": self.only and sql_array(self.only)}
 
 
 EVERYTHING = Scope()

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from judgments_dagster.documents.likeness import METHOD, bands_of
 from judgments_dagster.runtime.workers import batched
-from judgments_dagster.store.database import Row, Store, run
+from judgments_dagster.store.database import Row, Store, run, sql_array
 
 _SHARES = ("train",) * 8 + ("validation", "test")
 _SPLIT_LOCK = 7_246_004
@@ -16,9 +16,9 @@ _UNPLACED = """select judgment_id from extracted_text left join splits s using (
     where judgment_id = any(cast(:ids as bigint[])) and s.split is null"""
 _UNBANDED = "select judgment_id from splits where banded_by is distinct from :method"
 # The lateral join keeps the plan to a look-up for each judgment, even in a store that has no statistics yet.
-_BODIES = """select judgment_id, s.split, d.body
+_BODIES = """select judgment_id, s.split, d.text, d.facts
     from unnest(cast(:ids as bigint[])) own(judgment_id) left join splits s using (judgment_id), lateral (
-        select convert_to(substr(d.text, cast(t.data -> 'sections' ->> 'facts' as int) + 1), 'UTF8') as body
+        select d.text, cast(t.data -> 'sections' ->> 'facts' as int) as facts
         from documents d join extracted_text t using (judgment_id)
         where d.judgment_id = own.judgment_id and d.is_current limit 1) d
     where s.banded_by is distinct from :method order by judgment_id"""
@@ -28,7 +28,7 @@ def assigning_splits(store: Store, batches: Iterable[list[int]]) -> Iterator[lis
     """Passes on each batch of judgments' ids once they all have a split."""
     are_bands_current = False
     for batch in batches:
-        if unplaced := [row.judgment_id for row in store.query(_UNPLACED, ids=_array(batch))]:
+        if unplaced := [row.judgment_id for row in store.query(_UNPLACED, ids=sql_array(batch))]:
             if not are_bands_current:
                 _renew_bands(store)
                 are_bands_current = True
@@ -57,15 +57,15 @@ def _renew_bands(store: Store) -> None:
 def _band(store: Store, ids: list[int]) -> None:
     with store.engine.begin() as connection:
         run(connection, "select pg_advisory_xact_lock(:key)", key=_SPLIT_LOCK)
-        # Without the cover, which differs even between serial cases.
-        if judgments := run(connection, _BODIES, ids=_array(ids), method=METHOD):
+        if judgments := run(connection, _BODIES, ids=sql_array(ids), method=METHOD):
             _place(connection, judgments)
 
 
 def _place(connection: Connection, judgments: Sequence[Row]) -> None:
-    bands = bands_of([judgment.body for judgment in judgments])
+    # Without the cover, which differs even between serial cases.
+    bands = bands_of([judgment.text[judgment.facts :].encode() for judgment in judgments])
     sql = "select band, split from split_bands where band = any(cast(:bands as bigint[]))"
-    stored = {row.band: row.split for row in run(connection, sql, bands=_array(b for own in bands for b in own))}
+    stored = {row.band: row.split for row in run(connection, sql, bands=sql_array(b for own in bands for b in own))}
     taken, splits = dict(stored), {}
     for judgment, own in zip(judgments, bands, strict=True):
         neighbours = Counter(taken[band] for band in own if band in taken)
@@ -77,8 +77,8 @@ def _place(connection: Connection, judgments: Sequence[Row]) -> None:
     run(
         connection,
         "insert into split_bands select * from unnest(cast(:bands as bigint[]), cast(:splits as text[]))",
-        bands=_array(new),
-        splits=_array(map(taken.get, new)),
+        bands=sql_array(new),
+        splits=sql_array(map(taken.get, new)),
     )
     run(
         connection,
@@ -88,8 +88,3 @@ def _place(connection: Connection, judgments: Sequence[Row]) -> None:
         splits=list(splits.values()),
         method=METHOD,
     )
-
-
-def _array(values: Iterable[object]) -> str:
-    """Of numbers or plain words. The driver takes longer to send a list than the server takes to store it."""
-    return "{" + ",".join(map(str, values)) + "}"

@@ -1,11 +1,11 @@
 """Counts each partition's judgments by the stage at which they wait or have failed."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from judgments_dagster.store.batches import IS_OUT
-from judgments_dagster.store.database import Store
+from judgments_dagster.store.database import Store, sql_array
 from judgments_dagster.store.held_work import HELD_BECAUSE
 from judgments_dagster.store.scope import Scope
 
@@ -44,7 +44,7 @@ def count_groups(
         from judgments j left join failed f on f.judgment_id = j.id
         left join unnest(cast(:ids as bigint[]), cast(:bits as int[])) w(id, bits) on w.id = j.id
         where {"true" if partitions is None else "j.partition = any(:shown)"} group by 1, 2, 3, 4, 5, 6"""
-    arrays = {"ids": _array(waits), "bits": _array(waits.values())}
+    arrays = {"ids": sql_array(waits), "bits": sql_array(waits.values())}
 
     def stages(own: int) -> tuple[str, ...]:
         return tuple(stage for stage, bit in bits.items() if own & bit)
@@ -55,11 +55,6 @@ def count_groups(
             sql, stages=list(pending), shown=partitions, **arrays, **asked.parameters
         )
     ]
-
-
-def _array(numbers: Iterable[int]) -> str:
-    """psycopg takes ten times as long over a long list."""
-    return f"{{{','.join(map(str, numbers))}}}"
 
 
 def partitions_in(store: Store, scope: Scope) -> list[str]:

@@ -29,6 +29,14 @@ def has_claims_of_another_whitelist(store: Store, digest: str) -> bool:
     return bool(store.query("select 1 from principle_claims where whitelist <> :digest limit 1", digest=digest))
 
 
+def has_verdicts_to_redo(store: Store) -> bool:
+    return bool(
+        store.query(
+            "select 1 from filtered_citations where version like :ending limit 1", ending=f"%{WHITELIST_EDITED}"
+        )
+    )
+
+
 def affected_judgments(store: Store, whitelist: Whitelist, scope: Scope) -> list[int]:
     with store.engine.begin() as connection:
         if not (stale := _stale_claims(connection, whitelist))["claims"]:
