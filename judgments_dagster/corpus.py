@@ -266,6 +266,10 @@ class Corpus:
         """Streams the judgments in the order of their names."""
         yield from results.stored_judgments(self.store, checked_filters(self.store, filters), masked=self._masked)
 
+    def issues(self, **filters: Unpack[FilterOptions]) -> Iterator[results.StoredIssues]:
+        """As `judgments`, and sooner, since it leaves out their texts and verdicts."""
+        yield from results.stored_issues(self.store, checked_filters(self.store, filters), masked=self._masked)
+
     def sample(self, size: int, *, seed: int = 0) -> list[str]:
         """The names of judgments drawn at random. The same seed draws the same ones."""
         return results.sample_names(self.store, size, seed)

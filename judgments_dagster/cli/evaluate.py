@@ -123,7 +123,7 @@ def _lists(source: str, complain: Complaints) -> "Lists":
         return as_lists((name, file.extraction.issues) for name, file in read_extractions(Path(source), complain))
     with open_corpus() as corpus:
         try:
-            return as_lists((judgment.name, judgment.issues) for judgment in corpus.judgments(extractor=source))
+            return as_lists((judgment.name, judgment.issues) for judgment in corpus.issues(extractor=source))
         except JudgmentsError as error:
             raise JudgmentsError(f"There is no file or folder {source}. {error}") from None
 

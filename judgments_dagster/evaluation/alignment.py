@@ -3,6 +3,9 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +38,8 @@ def item_of(issue: Issue) -> Item:
     return Item(f"{issue.title} {issue.text}", f"{issue.outcome} {issue.summary}", sources, issue.role)
 
 
-def sources_in(written: str) -> set[str]:
+@lru_cache(maxsize=8192)  # a corpus cites the same few thousand sources again and again
+def sources_in(written: str) -> frozenset[str]:
     """Identifiers down to the article. What has none, such as a principle, is known by its words."""
     citations = find_citations(written)
     sources = {
@@ -43,34 +47,49 @@ def sources_in(written: str) -> set[str]:
     }
     if not citations and re.search(r"[^\W\d]{4}", written):
         sources.add(" ".join(stems(written)[:1]))
-    return sources
+    return frozenset(sources)
+
+
+class _Vector(NamedTuple):
+    words: set[str]
+    length: float
 
 
 class Aligner:
-    def __init__(self, items: list[Item]) -> None:
+    def __init__(self, items: Iterable[Item]) -> None:
         """`items` are all that will be compared. A word counts for more the fewer of them have it."""
-        having = Counter(word for item in items for word in _words(f"{item.question} {item.context}"))
-        self._weights = {word: math.log((len(items) + 10) / count) for word, count in having.items()}
-
-    def similarity(self, one: Item, other: Item) -> float:
-        questions = self._cosine(one.question, other.question)
-        return (questions + self._cosine(f"{one.question} {one.context}", f"{other.question} {other.context}")) / 2
+        having, total = Counter[str](), 0
+        for item in items:
+            having.update(_words(f"{item.question} {item.context}"))
+            total += 1
+        self._squares = {word: math.log((total + 10) / count) ** 2 for word, count in having.items()}
 
     def align(self, given: list[Item], expected: list[Item]) -> list[tuple[int, int]]:
         if not given or not expected:
             return []
-        scores = np.array([[self.similarity(one, other) for other in expected] for one in given])
+        ours, theirs = (list(map(self._vectors, items)) for items in (given, expected))
+        scores = np.array([[sum(map(self._cosine, one, other)) / 2 for other in theirs] for one in ours])
         scores[scores < SAME_ISSUE] = 0
         _, columns, _ = lapjv(1 - scores, extend_cost=True)
         return [(row, int(column)) for row, column in enumerate(columns) if column >= 0 and scores[row, column]]
 
-    def _cosine(self, one: str, other: str) -> float:
-        first, second = _words(one), _words(other)
-        shared, own, others = (
-            sum(self._weights[word] ** 2 for word in sorted(words)) for words in (first & second, first, second)
-        )
-        return shared / math.sqrt(own * others) if shared else 0.0
+    def _vectors(self, item: Item) -> list[_Vector]:
+        """Of its question, and of the whole."""
+        question = _words(item.question)
+        return [_Vector(own, math.sqrt(self._weight(own))) for own in (question, question | _words(item.context))]
+
+    def _cosine(self, one: _Vector, other: _Vector) -> float:
+        shared = self._weight(one.words & other.words)
+        return shared / (one.length * other.length) if shared else 0.0
+
+    def _weight(self, words: set[str]) -> float:
+        return math.fsum(map(self._squares.__getitem__, words))
 
 
 def _words(text: str) -> set[str]:
-    return {stem[:_STEM] for stem in stems(text)} - _FRAME
+    return set(chain.from_iterable(map(_short_stems, text.split())))
+
+
+@lru_cache(maxsize=2**16)
+def _short_stems(word: str) -> tuple[str, ...]:
+    return tuple({stem[:_STEM] for stem in stems(word)} - _FRAME)

@@ -2,25 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.evaluation.alignment import Aligner, Item, item_of, sources_in
 from judgments_dagster.evaluation.scores import Table, agreement_rows, estimate, ratio
+from judgments_dagster.evaluation.spool import SpooledLists
 from judgments_dagster.exchange.tables import read_table
 from judgments_dagster.issues import Issue
 
-Lists = dict[str, list[Item]]  # by judgment
+Lists = Mapping[str, list[Item]]  # by judgment
 
 # Experts put each further issue after an empty line or a number.
 _NEXT_ISSUE = re.compile(r"\n\s*\n|(?:^|\n)\s*\d\d?[.)]\s|\n(?=\s*Se\s)")
 
 
-def read_expert_lists(path: Path) -> dict[str, Lists]:
+def read_expert_lists(path: Path) -> Mapping[str, Lists]:
     """By annotator. A row's citations belong to the first issue in it; the further ones have none to compare."""
-    lists: dict[str, Lists] = defaultdict(lambda: defaultdict(list))
+    lists: dict[str, dict[str, list[Item]]] = defaultdict(lambda: defaultdict(list))
     for record in read_table(path, ("annotator", "judgment", "expert_issues", "expert_citations")):
         questions = [
             part.strip() for part in _NEXT_ISSUE.split(record.text("expert_issues")) if re.search(r"\w\w", part)
@@ -35,33 +36,25 @@ def read_expert_lists(path: Path) -> dict[str, Lists]:
 
 
 def as_lists(extractions: Iterable[tuple[str, list[Issue]]]) -> Lists:
-    return {name.casefold(): [item_of(issue) for issue in issues] for name, issues in extractions}
+    return SpooledLists((name.casefold(), list(map(item_of, issues))) for name, issues in extractions)
 
 
-def comparison_tables(given: Lists, references: dict[str, Lists], label: str) -> list[Table]:
+def comparison_tables(given: Lists, references: Mapping[str, Lists], label: str) -> list[Table]:
     """`given` against each named reference, on the judgments that both have."""
     issues: list[dict[str, Any]] = []
     citations: list[dict[str, Any]] = []
     main: list[dict[str, Any]] = []
     coverage = []
-    aligner = Aligner([item for lists in (given, *references.values()) for items in lists.values() for item in items])
+    aligner = Aligner(item for lists in (given, *references.values()) for items in lists.values() for item in items)
     for name, expected in sorted(references.items()):
-        shared = sorted(given.keys() & expected.keys())
-        pairs = {
-            j: [(given[j][row], expected[j][column]) for row, column in aligner.align(given[j], expected[j])]
-            for j in shared
-        }
-        issues += agreement_rows({label: name}, [(len(pairs[j]), len(given[j]), len(expected[j])) for j in shared])
-        citations += agreement_rows({label: name}, [_citation_counts(pairs[j]) for j in shared])
-        of_main = [(sum(_is_main(one) for one, _ in pairs[j]), sum(map(_is_main, given[j]))) for j in shared]
+        shared = [_counts(aligner, given[j], expected[j]) for j in sorted(set(given) & set(expected))]
+        issues += agreement_rows({label: name}, [(own.paired, own.extracted, own.expected) for own in shared])
+        citations += agreement_rows({label: name}, [own.citations for own in shared])
+        of_main = [(own.paired_main, own.main) for own in shared]
         if marked := sum(count for _, count in of_main):
             (precision,) = estimate(of_main, lambda sums: [ratio(*sums)])
             main.append({label: name, "main_issues": marked, "precision": precision})
-        counts = {
-            "extracted": sum(len(given[j]) for j in shared),
-            "expected": sum(len(expected[j]) for j in shared),
-            "paired": sum(map(len, pairs.values())),
-        }
+        counts = {key: sum(getattr(own, key) for own in shared) for key in ("extracted", "expected", "paired")}
         coverage.append(
             {label: name, "judgments": len(shared), "judgments_not_extracted": len(expected) - len(shared), **counts}
         )
@@ -73,6 +66,23 @@ def comparison_tables(given: Lists, references: dict[str, Lists], label: str) ->
         *([Table("main_issues", "Main issues alone (%)", main)] if main else []),
         Table("citations", "Citations of the paired issues (%)", citations),
     ]
+
+
+class _Counts(NamedTuple):
+    """Of one judgment."""
+
+    extracted: int
+    expected: int
+    paired: int
+    main: int
+    paired_main: int
+    citations: tuple[float, float, float]
+
+
+def _counts(aligner: Aligner, given: list[Item], expected: list[Item]) -> _Counts:
+    pairs = [(given[row], expected[column]) for row, column in aligner.align(given, expected)]
+    main, paired_main = sum(map(_is_main, given)), sum(_is_main(one) for one, _ in pairs)
+    return _Counts(len(given), len(expected), len(pairs), main, paired_main, _citation_counts(pairs))
 
 
 def _is_main(item: Item) -> bool:

@@ -68,8 +68,11 @@ def estimate(by_judgment: Sequence[Any], statistic: Callable[[Counts], Sequence[
         values = statistic(counts.sum(axis=0))
         bounds = np.full((2, len(values)), np.nan)
         if len(counts) > 1:
-            draws = np.random.default_rng(0).integers(len(counts), size=(_RESAMPLES, len(counts)))
-            bounds = np.nanpercentile([statistic(counts[draw].sum(axis=0)) for draw in draws], [2.5, 97.5], axis=0)
+            chance, size = np.random.default_rng(0), len(counts)
+            times = (np.bincount(chance.integers(size, size=size), minlength=size) for _ in range(_RESAMPLES))
+            bounds = np.nanpercentile(
+                [statistic(np.tensordot(drawn, counts, 1)) for drawn in times], [2.5, 97.5], axis=0
+            )
     return [
         Score(*(None if math.isnan(number) else float(number) for number in score))
         for score in zip(values, *bounds, strict=True)

@@ -86,6 +86,9 @@ def test_extractors_stand_side_by_side(site, provider, examples):
     assert (len(corpus), corpus.judgment(portal.SHORT).extractor) == (6, "second")
     assert corpus.judgment(portal.SHORT, extractor="first").extractor == "first"
     assert corpus.most_cited(extractor="first") == cited
+    assert [(one.name, one.issues) for one in corpus.issues()] == [(one.name, one.issues) for one in corpus]
+    agreement = site.json("evaluate", "runs", "second", "first")
+    assert (agreement[0]["judgments"], agreement[0]["judgments_not_extracted"]) == (1, 5)
     assert {hit.extractor for hit in corpus.search("notifica cartella", extractor="first")} == {"first"}
     assert {hit["judgment"] for hit in site.json("search", "notifica", "--extractor", "second")} == {portal.SHORT}
     hits = [(hit.judgment, hit.issue.id) for hit in corpus.search("notifica cartella", limit=100)]
