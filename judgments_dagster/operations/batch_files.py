@@ -107,6 +107,7 @@ def import_results(store: Store, path: Path, endpoint: Endpoint, run_id: str) ->
                 {**sent._asdict(), "menu": None, **usage._asdict(), "id": line_id, "content": content, "error": error}
             )
         batches.save_results(store, run_id, results)
+    batches.recount_out(store)
     return stored, causes
 
 

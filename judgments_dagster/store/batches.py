@@ -38,8 +38,13 @@ def cancel_requests(store: Store) -> int:
     sql = """with closed as (update batch_requests set state = 'closed' where state = 'out' returning request)
         select count(distinct request) from closed"""
     count = int(store.query(sql)[0][0])
-    store.query(RECOUNT_OUT)
+    recount_out(store)
     return count
+
+
+def recount_out(store: Store) -> None:
+    """Until then, requests that have come back count twice against the cap."""
+    store.query(RECOUNT_OUT)
 
 
 @contextmanager
@@ -102,4 +107,3 @@ def save_results(store: Store, run_id: str, results: list[dict[str, Any]]) -> No
         rows=as_json(results),
         run=run_id,
     )
-    store.query(RECOUNT_OUT)
