@@ -81,6 +81,15 @@ def launch_year(page, year, *, only_unfinished=False):
     return dialog
 
 
+def again_from_failure(dagster, page, backfill):
+    """Returns the new backfill."""
+    before = set(dagster.site.rows(backfills := "select key from dagster.bulk_actions"))
+    page.goto(f"{dagster.url}/runs/b/{backfill}")
+    page.get_by_role("button", name="expand_more").click()
+    page.get_by_role("menuitem", name="Re-execute from failure").click()
+    return wait_for(lambda: set(dagster.site.rows(backfills)) - before, PATIENCE).pop()[0]
+
+
 def test_only_the_holder_of_the_token_gets_in(dagster):
     def status_of(path, **headers):
         try:
@@ -149,7 +158,7 @@ def test_a_backfill_that_meets_a_refused_key(dagster, page, provider, write_judg
     mended = dagster.next_run(before + 2)
     assert dagster.outcome(mended) == ("SUCCESS", {})
     assert site.value("select count(distinct judgment) from issues where year = 2021") == 6
-    assert dagster.end_of(dagster.backfill_again(backfill)) == "COMPLETED_SUCCESS"
+    assert dagster.end_of(again_from_failure(dagster, page, backfill)) == "COMPLETED_SUCCESS"
     assert site.corpus.status().held == []
 
     milan, naples = (dagster.latest("filtered_citations", f"{court} CGT1|2021") for court in ("Milano", "Napoli"))
@@ -259,7 +268,11 @@ def test_celery_runs_are_retried_when_killed_and_stop_when_terminated(site, othe
         dagster = stack.enter_context(ui(site))
         run = dagster.launch("all_stages", "Milano CGT1|2024")
         wait_for(lambda: "issue_lists: 0 of 20 judgments" in dagster.log(run), PATIENCE)
-        dagster.terminate(run)
+        with browser_page() as page:
+            page.goto(f"{dagster.url}/runs/{run}?token={TOKEN}")
+            page.get_by_role("button", name="Terminate").click()
+            page.get_by_role("dialog").get_by_role("button", name="Terminate").click()
+            page.get_by_text("Successfully requested termination").wait_for()
         assert dagster.outcome(run)[0] == "CANCELED"
         assert site.value("select count(*) from extractions") < 20
         assert site.corpus.status().held == []

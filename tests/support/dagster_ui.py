@@ -119,9 +119,6 @@ class Ui:
             __typename ... on LaunchRunSuccess { run { id } } ... on PythonError { message } } }"""
         return self.ask(query, p={"parentRunId": run, "strategy": strategy})["run"]["id"]
 
-    def terminate(self, run):
-        return self.ask("mutation($id: String!) { terminateRun(runId: $id) { __typename } }", id=run)
-
     def switch(self, sensor, *, on):
         selector = {"sensorName": sensor, **_REPOSITORY}
         if on:
