@@ -68,3 +68,11 @@ def test_a_request_in_flight_is_known_by_its_lock_and_not_by_a_process_id(site, 
     site.store.query("delete from extractions; delete from replies; update requests set holder = pg_backend_pid()")
     site.run(folder)
     assert (len(provider.requests), len(site.rows(RESULTS))) == (2, 1)
+
+
+def test_the_ledger_never_reads_all_earlier_requests(site, provider, write_judgments):
+    site.store.query("analyze requests")  # while it is empty, when a scan looks cheapest
+    site.run(write_judgments(30), settings={"concurrency": 1})
+    scans = "select seq_tup_read, n_tup_ins from pg_stat_user_tables where relname = 'requests'"
+    wait_for(lambda: site.rows(scans)[0][1] == provider.served)
+    assert site.rows(scans)[0][0] < provider.served

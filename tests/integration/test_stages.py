@@ -7,6 +7,7 @@ import pytest
 from judgments_dagster.errors import JudgmentsError
 from judgments_dagster.extraction.form import is_well_formed
 from judgments_dagster.operations.status import read_status
+from judgments_dagster.search import packing
 from judgments_dagster.stages import loop
 from judgments_dagster.stages import stage as stage_module
 from judgments_dagster.stages.catalogue import JOB_STAGES, STAGES
@@ -181,9 +182,11 @@ def test_workers_give_what_one_process_gives(site, other_site, provider, write_j
     monkeypatch.setattr(loop, "WORTH_A_WORKER", 10)
     for module in (loop, stage_module):
         monkeypatch.setattr(module, "CORES", 2)
+    monkeypatch.setattr(packing, "_A_SEGMENTS_WORTH", 0)
     other_site.use(provider)
     other_site.run(folder)
     assert other_site.rows(RESULTS) == site.rows(RESULTS)
+    assert other_site.corpus.search().total == site.value("select count(*) from issues")
     assert set(provider.attempts.values()) == {2}
 
 
