@@ -1,10 +1,11 @@
 """Citations as they are stored: JSON with named keys, and without what has its default value."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from functools import lru_cache
 from typing import Any
+
+from pydantic_core import from_json
 
 from judgments_dagster.citations.citation import Citation
 from judgments_dagster.citations.model import Provision, Source
@@ -26,7 +27,7 @@ def from_records(json_text: str | bytes) -> list[Citation]:
             read_provision(record.get("provision", ())),
             **{name: value for name, value in record.items() if name in _PLAIN_DEFAULTS},
         )
-        for record in json.loads(json_text)
+        for record in from_json(json_text)
     ]
 
 
@@ -39,7 +40,7 @@ def cited_record(source: Source, provision: Provision) -> Record:
 
 
 def read_source(record: Mapping[str, Any]) -> Source:
-    return Source(**{name: record[name] for name in Source._fields if name in record})
+    return Source._make(map(record.get, Source._fields))
 
 
 def read_provision(record: Iterable[Mapping[str, str]]) -> Provision:
