@@ -13,14 +13,6 @@ from judgments_dagster.exchange.tables import read_table
 from tests.support import portal
 
 APPEAL = "Sentenza_V70_90003_2024"
-HEADER = [
-    "Codice autorità emittente",
-    "Numero provvedimento",
-    "Anno",
-    "Materia",
-    "Valore controversia",
-    "external_link",
-]
 
 
 def found(site, query, **filters):
@@ -147,7 +139,7 @@ def test_metadata_reaches_search_and_exports(filled, tmp_path, separator, encodi
         rows = [
             ["Elenco delle sentenze"],
             [],
-            [name.upper() for name in HEADER],
+            [name.upper() for name in portal.METADATA_HEADER],
             ["u24", "90.002", "2023", "Attività d'impresa", amount, "javascript:x"],
             [""] * 6,
         ]

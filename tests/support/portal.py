@@ -10,6 +10,14 @@ from reportlab.pdfgen.canvas import Canvas
 from judgments_dagster.documents.courts import COURTS
 
 ROOT = Path(__file__).parents[2]
+METADATA_HEADER = [
+    "Codice autorità emittente",
+    "Numero provvedimento",
+    "Anno",
+    "Materia",
+    "Valore controversia",
+    "external_link",
+]
 EXAMPLES = ROOT / "examples"
 BODIES = {path.stem: path.read_text("utf-8") for path in sorted((Path(__file__).parent / "invented").glob("*.txt"))}
 SHORT, LONG = "Sentenza_V10_90001_2024", "Sentenza_U24_90002_2023"
