@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Final, Literal, NamedTuple, Protocol
 
-Grant = Literal["granted", "answered", "wait", "refused"]
+Grant = Literal["granted", "answered", "removed", "wait", "refused"]
 INTERRUPTED = "interrupted"  # the error of a request that was cut off
 OUT: Final = "out"  # in place of a reply: its request is out in a batch file
 

@@ -156,7 +156,7 @@ class LiveClient:
             if not (attempt := await self._set_aside(request, by_the_table, estimate)):
                 if stored := await self._find(request):
                     return stored
-                raise Postponed  # its judgment was removed meanwhile
+                raise Postponed
             sent_at, dialect = time.monotonic(), self.negotiation.dialect
             # One that is cut off may well be billed.
             usage, content, error = attempt.estimate, None, INTERRUPTED
@@ -203,7 +203,7 @@ class LiveClient:
             raise
 
     async def _set_aside(self, request: Request[Shape], by_the_table: float, estimate: Usage) -> Attempt | None:
-        """None if another process has had it answered meanwhile."""
+        """None if another process has had it answered meanwhile, or its judgment has been removed."""
         while not self.stopped:
             most_usd = self._costs.most_usd(by_the_table)
             # Where replies cost more than the table says, so does one that is cut off.
@@ -212,7 +212,7 @@ class LiveClient:
             )
             attempt = Attempt(str(uuid4()), request.origin, most_usd, likely, not self._costs.has_learnt)
             grant = await self._reserve(attempt)
-            if grant in ("granted", "answered"):
+            if grant in ("granted", "answered", "removed"):
                 return attempt if grant == "granted" else None
             if grant == "refused":
                 self.stopped = self.stopped or CapReached(

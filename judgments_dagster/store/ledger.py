@@ -99,7 +99,9 @@ class Ledger:
             ), booked as (
                 update requests set (holder, reserved_usd, input_tokens, cached_tokens, output_tokens, cost_usd,
                     is_estimate, error) = (null, null, s.input_tokens, s.cached_tokens, s.output_tokens, s.cost_usd,
-                    s.is_estimate, s.error)
+                    s.is_estimate,
+                    -- An error may quote the reply about a judgment that has been removed since.
+                    case when requests.judgment_id is null and s.error <> '' then 'removed' else s.error end)
                 from settled s where s.id = requests.id and requests.id = any(cast(:ids as uuid[]))
             )
             update spending set usd = usd + :difference""",

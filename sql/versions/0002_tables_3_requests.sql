@@ -22,8 +22,8 @@ create index on batch_requests (judgment_id) where state <> 'closed';
 create view requests_out as
 select * from batch_requests where state = 'out' and exported_at > now() - interval '7 days';
 
--- Books the attempts that the budget allows, and says of each: granted, answered, wait or refused. It is a function
--- so that no run keeps the others waiting for the lock on `spending` while a reply travels to it.
+-- Books the attempts that the budget allows, and says of each: granted, answered, removed, wait or refused. It is a
+-- function so that no run holds the lock on `spending` over several round trips.
 create function reserve_requests(
     attempts jsonb, own_run text, own_holder bigint, budget float, probe_lock bigint, interrupted text
 ) returns text[] language plpgsql as $$
@@ -45,12 +45,14 @@ begin
     from requests where holder is not null;
     for a in
         -- Serial cases in another process may have made the same request.
-        select r.*, exists (select from replies where request = r.request offset 0) as is_answered,
+        select r.*, exists (select from judgments where id = r.judgment_id offset 0) as is_stored,
+               exists (select from replies where request = r.request offset 0) as is_answered,
                r.request = any(array(select request from requests where holder is not null)) as is_asked
         from jsonb_to_recordset(attempts) r(id uuid, request text, judgment_id bigint, stage text, model text,
             input_tokens int, output_tokens int, cost_usd float, most_usd float, is_probe boolean)
     loop
         grants := grants || case
+            when not a.is_stored then 'removed'
             when a.is_answered then 'answered'
             when a.is_asked then 'wait'
             when a.most_usd > 0 and a.most_usd > available then 'refused'

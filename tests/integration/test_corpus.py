@@ -122,6 +122,24 @@ def tables_that_hold(site, *words):
     return {table for (table,) in tables if site.store.query(sql.format(table), words="|".join(words))}
 
 
+def test_a_judgment_that_is_removed_during_a_run_is_sent_no_more(site, provider, examples):
+    def remove_at_its_first_request(_, body, __):
+        if "ricorrente_1_own" in json.dumps(body):
+            sent.append(body)
+            site.corpus.remove(name)
+
+    sent, name = [], "Sentenza_V10_7_2024"
+    (examples / "own.txt").write_text(
+        portal.as_text(name, portal.BODIES[portal.LONG].replace(" Ricorrente_1", " ricorrente_1_own", 1)), "utf-8"
+    )
+    provider.script = remove_at_its_first_request
+    site.use(provider)
+    summary = site.corpus.run(examples)
+    assert (len(sent), summary.judgments, summary.failures) == (1, 6, 0)
+    assert tables_that_hold(site, name, "ricorrente_1_own") == {"judgments.removed_judgments"}
+    assert site.corpus.status().spending["requests"] == provider.served
+
+
 def test_a_removed_judgment_leaves_nothing_and_stays_out_until_asked_back(site, provider, examples):
     site.use(provider)
     site.corpus.run(examples)
