@@ -69,9 +69,8 @@ def back_up(settings: Settings, file: Path) -> None:
         draft = file.with_name(f"{file.name}.{os.getpid()}.part")
         try:
             draft.touch(mode=0o600)
-            with _client(
-                store, "pg_dump", "--format=custom", "--compress=zstd", f"--schema={SCHEMA}", f"--file={draft}"
-            ):
+            options = ("--format=custom", "--compress=zstd", f"--schema={SCHEMA}", f"--file={draft}")
+            with _client(store, "pg_dump", *options):
                 pass
             draft.replace(file)
         finally:
