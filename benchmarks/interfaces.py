@@ -86,6 +86,7 @@ def time_reading(pdfs, scratch):
                 "Corpus.check_draft": lambda: corpus.check_draft(name, "Vale l'art. 7 l. 212/2000."),
                 "Corpus.overview": corpus.overview,
                 "Corpus.judgments, all": lambda: sum(1 for _ in corpus),
+                "Corpus.issues, all": lambda: sum(1 for _ in corpus.issues()),
                 "extract": lambda: extract(corpus.judgment(name).text, model=None),
             }
         )
