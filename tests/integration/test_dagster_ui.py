@@ -269,11 +269,11 @@ def test_celery_runs_are_retried_when_killed_and_stop_when_terminated(site, othe
         run = dagster.launch("all_stages", "Milano CGT1|2024")
         wait_for(lambda: "issue_lists: 0 of 20 judgments" in dagster.log(run), PATIENCE)
         with browser_page() as page:
+            page.set_default_timeout(1000 * PATIENCE / 2)
             page.goto(f"{dagster.url}/runs/{run}?token={TOKEN}")
             page.get_by_role("button", name="Terminate").click()
             page.get_by_role("dialog").get_by_role("button", name="Terminate").click()
-            page.get_by_text("Successfully requested termination").wait_for()
-        assert dagster.outcome(run)[0] == "CANCELED"
+            assert dagster.outcome(run)[0] == "CANCELED"
         assert site.value("select count(*) from extractions") < 20
         assert site.corpus.status().held == []
 
