@@ -18,7 +18,7 @@ from judgments_dagster.stages.stage import Stage
 from judgments_dagster.store import whitelist_effects
 from judgments_dagster.store.extractions import SETTLE
 from judgments_dagster.store.rows import TEXT, Result, Table, Work
-from judgments_dagster.store.scope import Scope
+from judgments_dagster.store.scope import EVERYTHING, Scope
 from judgments_dagster.verification import Verdict, Verified, verify_judgment
 from judgments_dagster.verification.claims import claims_a_principle
 from judgments_dagster.verification.verdict import count_verdicts
@@ -53,6 +53,9 @@ class FilteredCitations(Stage):
 
     def version(self, run: Run) -> str:
         return super().version(run) + users_table_digest()
+
+    def has_evident_work(self, run: Run, scope: Scope) -> bool:
+        return scope == EVERYTHING and whitelist_effects.has_verdicts_to_redo(run.store)
 
     def pending(self, run: Run, scope: Scope) -> list[int]:
         affected = whitelist_effects.affected_judgments(run.store, run.whitelist, scope)

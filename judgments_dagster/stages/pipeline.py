@@ -9,8 +9,7 @@ from judgments_dagster.stages.catalogue import STAGES
 from judgments_dagster.stages.run import Report, Run
 from judgments_dagster.store import figures
 from judgments_dagster.store.failures import clear_failures, failed_judgments
-from judgments_dagster.store.scope import EVERYTHING, Scope
-from judgments_dagster.store.whitelist_effects import has_verdicts_to_redo
+from judgments_dagster.store.scope import Scope
 
 
 @dataclass
@@ -29,10 +28,9 @@ class Pipeline(Run):
 
     def has_work(self, scope: Scope) -> bool:
         """Call `prepare` first."""
-        # A whitelist edit is the commonest work in a large store, where a look at every stage takes seconds.
-        if scope == EVERYTHING and "filtered_citations" in self.stages and has_verdicts_to_redo(self.store):
-            return True
         stages = [STAGES[name] for name in self.stages]
+        if any(stage.has_evident_work(self, scope) for stage in stages):
+            return True
         with ThreadPoolExecutor(2) as threads:
             found = any(threads.map(lambda stage: stage.has_work(self, self.scope_at(stage.name, scope)), stages))
             threads.shutdown(cancel_futures=True)

@@ -66,6 +66,10 @@ class Stage:
         with run.store.engine.begin() as connection:
             return self.table.outdated_ids(connection, scope, self.parameters(run))
 
+    def has_evident_work(self, run: Run, scope: Scope) -> bool:
+        """A quick sign of work, which spares a look at every stage. In a large store that takes seconds."""
+        return False
+
     def has_work(self, run: Run, scope: Scope) -> bool:
         return bool(self.outdated(run, scope))
 
