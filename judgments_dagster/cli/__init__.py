@@ -1,6 +1,5 @@
 """The `judgments` command. Each command imports what it needs when it runs, so that the light ones start fast."""
 
-import gc
 import io
 import os
 import sys
@@ -49,11 +48,12 @@ def application() -> "typer.Typer":
 
 def main() -> None:
     from judgments_dagster.errors import JudgmentsError
+    from judgments_dagster.runtime.garbage import collect_seldom
     from judgments_dagster.text.printable import UNPRINTABLE
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    gc.set_threshold(50_000)  # imports and stages make many objects, and few cycles
+    collect_seldom()
     warnings.filterwarnings("ignore", module="dagster")
     try:
         application()()

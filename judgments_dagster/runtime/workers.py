@@ -1,6 +1,5 @@
 """Worker processes, for work that needs every core or that may crash."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -18,6 +17,7 @@ from typing import Any, TypeVar
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from judgments_dagster.errors import JudgmentsError
+from judgments_dagster.runtime.garbage import collect_seldom
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -123,7 +123,7 @@ def in_order(
 def _start_worker(counts: Any) -> None:
     """Ctrl-C is the parent's to handle, and a worker must not outlive a killed parent."""
     _worker["counts"] = counts
-    gc.set_threshold(50_000)  # stages make many short-lived objects, and few cycles
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def exit_with_parent() -> None:
