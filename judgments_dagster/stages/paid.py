@@ -8,8 +8,6 @@ from contextlib import closing
 from functools import partial
 from typing import Any, ClassVar, Protocol, TypeVar
 
-import uvloop
-
 from judgments_dagster.errors import RunStopped
 from judgments_dagster.extraction.form import is_well_formed
 from judgments_dagster.extraction.model import ModelExtractor
@@ -108,6 +106,8 @@ def extraction_result(extraction: Extraction, step: int, **columns: Any) -> Resu
 
 class _Session:
     def __init__(self, run: Run) -> None:
+        import uvloop
+
         assert run.endpoint
         self.run, self.endpoint = run, run.endpoint
         self._ledger = run.resources.enter_context(closing(Ledger(run.store, run.run_id, run.settings.budget_usd)))
