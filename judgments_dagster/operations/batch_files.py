@@ -21,6 +21,7 @@ from judgments_dagster.runtime.private_files import private
 from judgments_dagster.runtime.workers import batched
 from judgments_dagster.store import batches
 from judgments_dagster.store.database import Store
+from judgments_dagster.store.ledger import recount_out
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200 * 10**6
 DISCOUNT = 0.5
@@ -107,7 +108,7 @@ def import_results(store: Store, path: Path, endpoint: Endpoint, run_id: str) ->
                 {**sent._asdict(), "menu": None, **usage._asdict(), "id": line_id, "content": content, "error": error}
             )
         batches.save_results(store, run_id, results)
-    batches.recount_out(store)
+    recount_out(store)
     return stored, causes
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from judgments_dagster.provider.request import Request
 from judgments_dagster.store.database import Row, Store, run
-from judgments_dagster.store.ledger import RECOUNT_OUT, SETTLED
+from judgments_dagster.store.ledger import SETTLED, recount_out
 from judgments_dagster.store.rows import as_json, insert
 
 IS_OUT = "j.id in (select judgment_id from requests_out)"  # SQL on `judgments j`
@@ -40,11 +40,6 @@ def cancel_requests(store: Store) -> int:
     count = int(store.query(sql)[0][0])
     recount_out(store)
     return count
-
-
-def recount_out(store: Store) -> None:
-    """Until then, requests that have come back count twice against the cap."""
-    store.query(RECOUNT_OUT)
 
 
 @contextmanager

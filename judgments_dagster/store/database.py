@@ -18,9 +18,6 @@ SCHEMA = "judgments"
 _MIGRATIONS = files("judgments_dagster.sql")
 MIGRATION_LOCK = 7_246_001
 
-# For a connection that looks up a few rows again and again. It keeps its plans, and one that was made while a table
-# was small would go on scanning it. A bitmap scan would go on visiting dead rows.
-BY_INDEX = "set enable_seqscan = off; set enable_bitmapscan = off; set jit = off"
 _statement = lru_cache(maxsize=256)(text)
 
 

@@ -5,15 +5,22 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from judgments_dagster.provider.accounts import INTERRUPTED, OUT, Attempt, Grant, Origin, Settlement, StoredReply
-from judgments_dagster.store.database import BY_INDEX, Row, Store, run
+from judgments_dagster.store.database import Row, Store, run
 from judgments_dagster.store.rows import as_json
 
 _PROBE_LOCK = 7_246_005
-RECOUNT_OUT = "update spending set out_usd = (select coalesce(sum(most_usd), 0) from requests_out)"
+# The connection keeps its plans, and one that was made while a table was small would go on scanning it. A bitmap scan
+# would go on visiting dead rows.
+_BY_INDEX = "set enable_seqscan = off; set enable_bitmapscan = off; set jit = off"
 # Attempts that have ended, from the JSON `rows`.
 SETTLED = """jsonb_to_recordset(cast(:rows as jsonb)) r(id uuid, request text, judgment_id bigint, document_id bigint,
     stage text, model text, turn text, prompts text, menu jsonb, content text, error text,
     input_tokens int, cached_tokens int, output_tokens int, cost_usd float, is_estimate boolean)"""
+
+
+def recount_out(store: Store) -> None:
+    """Until then, requests that have come back from a batch or have expired still count against the cap."""
+    store.query("update spending set out_usd = (select coalesce(sum(most_usd), 0) from requests_out)")
 
 
 class Ledger:
@@ -25,8 +32,8 @@ class Ledger:
         self._connection = store.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
         self._holder = secrets.randbits(63)
         self._run("select pg_advisory_lock(:holder)", holder=self._holder)
-        self._run(RECOUNT_OUT)  # some may have expired
-        self._run(BY_INDEX)
+        self._run(_BY_INDEX)
+        recount_out(store)  # some may have expired
 
     def close(self) -> None:
         self._connection.invalidate()
