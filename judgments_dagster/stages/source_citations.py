@@ -4,6 +4,7 @@ from judgments_dagster.citations import Citation, find_citations
 from judgments_dagster.citations.records import from_records, to_records
 from judgments_dagster.documents.speakers import attribute
 from judgments_dagster.extraction.dossier import dossier_digest
+from judgments_dagster.issues import IMPORTED, RULES
 from judgments_dagster.stages.extracted_text import ExtractedText, judgment_of
 from judgments_dagster.stages.run import Run
 from judgments_dagster.stages.stage import Stage
@@ -11,8 +12,8 @@ from judgments_dagster.store.maskers import text_masker
 from judgments_dagster.store.rows import TEXT, Result, Table, Work
 
 _IS_PAID_FOR = {
-    "is_paid_for": """(select true from extractions
-        where judgment_id = j.id and extractor not in ('rules', 'imported') limit 1)"""
+    "is_paid_for": f"""(select true from extractions
+        where judgment_id = j.id and extractor not in ('{RULES}', '{IMPORTED}') limit 1)"""
 }
 
 
